@@ -1,0 +1,3 @@
+from signloci.cli import main
+
+main(prog_name="signloci")

@@ -1,0 +1,95 @@
+"""Options and printing that several commands share."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+PATH = click.Path(path_type=Path)
+"""Not checked by click: a missing file is bad input (status 1), not a bad call (status 2)."""
+
+convention_option = click.option(
+    "--convention",
+    metavar="C",
+    help="dgs, lse, swl, asl, bsl, auslan, ngt, phoenix, plain, or a TOML file. "
+    "Recognised if left out.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+data_option = click.option(
+    "--data",
+    type=PATH,
+    envvar="SIGNLOCI_DATA",
+    help="The folder that `signloci data get` fills. Also set by SIGNLOCI_DATA.",
+)
+
+_NAMED = {
+    "gloss": "glosses, where the hands are not apart",
+    "right": "the right hand's glosses",
+    "left": "the left hand's glosses",
+    "translation": "the translation",
+    "mouthing": "mouthings",
+    "pos": "parts of speech",
+}
+
+
+def read_options(command: Command) -> Command:
+    """`--convention` and the tier names, as keyword arguments for `pipeline.read_all`."""
+    for name, holds in reversed(_NAMED.items()):
+        about = f"The tier or column with {holds}. Repeat it for each signer."
+        command = click.option(f"--{name}", multiple=True, metavar="NAME", help=about)(command)
+    return convention_option(command)
+
+
+def note(message: object) -> None:
+    """Progress and warnings go to standard error."""
+    click.echo(message, err=True)
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print to standard output. Cells stay text, and fractions get two decimals."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    body = [list(row) for row in rows]
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for column, name in enumerate(header):
+        numeric = any(isinstance(row[column], int | float) for row in body)
+        table.add_column(Text(name), justify="right" if numeric else "left", overflow="fold")
+    for row in body:
+        table.add_row(*(Text(_cell(value)) for value in row))
+    console = Console()
+    if not console.is_terminal:
+        console.width = 200
+    if title:
+        console.print(Text(title, style="bold"))
+    console.print(table)
+    console.print()
+
+
+def _cell(value: object) -> str:
+    return f"{value:.2f}" if isinstance(value, float) else "" if value is None else str(value)
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[str, int, int], None]]:
+    """Gives the `report(task, done, total)` callback that long-running library calls take."""
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress, TaskID
+
+    console = Console(stderr=True)
+    bars: dict[str, TaskID] = {}
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as display:
+
+        def report(task: str, done: int, total: int) -> None:
+            if task not in bars:
+                bars[task] = display.add_task(escape(task))
+            display.update(bars[task], completed=done, total=total)
+
+        yield report

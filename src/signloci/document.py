@@ -1,0 +1,214 @@
+"""A transcript as plain typed data. This module knows no file format, convention or model."""
+
+from enum import StrEnum
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+XY = tuple[float, float]
+
+LABELS = ("lexical", "upos", "xpos", "name", "chain", "referent", "function")
+"""The fields of a Sign that either a person or a model may fill."""
+
+
+class Kind(StrEnum):
+    LEXICAL = "lexical"
+    POINT = "point"
+    FINGERSPELLING = "fingerspelling"
+    NAME = "name"
+    DEPICTING = "depicting"
+    GESTURE = "gesture"
+    BUOY = "buoy"
+    NUMBER = "number"
+    UNCLEAR = "unclear"
+
+
+class Hand(StrEnum):
+    """Some corpora record right and left, others dominant and non-dominant, others neither."""
+
+    RIGHT = "right"
+    LEFT = "left"
+    DOMINANT = "dominant"
+    NON_DOMINANT = "non-dominant"
+    BOTH = "both"
+    UNKNOWN = ""
+
+
+class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+    """What a convention reads in a gloss. Signs with the same gloss share one Reading."""
+
+    kind: Kind = Kind.LEXICAL
+    lexical: str = ""  # McGill et al. §3; empty for the signs that it removes
+    base: str = ""  # the gloss less its variant marks: KNIE for KNIE1A*
+    words: tuple[str, ...] = ()  # its spoken-language words, in lower case: ("grow", "up")
+    marks: tuple[str, ...] = ()  # such as "verb" (TO-), "compound", "modified", "two-handed"
+    person: int | None = None  # of a point: 1, 2 or 3
+    number: str = ""  # of a point: "singular", "plural" or not marked
+    # Of a point, where the gloss says: pronoun, possessive, reflexive, determiner, locative, other.
+    function: str = ""
+    locus: str = ""  # i in IX-3p:i
+    argument_loci: tuple[str, str] = ("", "")  # i and j in i:GIVE:j
+    problem: str = ""  # how the gloss breaks its convention, if it does
+
+
+UNREAD = Reading()
+
+
+class HandPose(Struct, frozen=True, omit_defaults=True, gc=False):
+    """The index finger of the hand that makes a sign, over the frames in which it was seen."""
+
+    tip: XY  # in the pixels of Yin et al.'s frames, to which their 50 and 100 px apply
+    knuckle: XY
+    # In shoulder widths from between the shoulders: x to the signer's own right, y upwards.
+    body_tip: XY | None = None
+    body_knuckle: XY | None = None
+
+
+class Candidate(Struct, frozen=True, gc=False):
+    """A referent that the resolver weighed and did not choose."""
+
+    sign: int  # the place in Document.signs of a sign that names it
+    confidence: float
+    reason: str = ""
+
+
+class Link(Struct, omit_defaults=True, gc=False):
+    """Why the resolver put a sign in its chain."""
+
+    antecedent: int | None = None  # a place in Document.signs
+    relations: tuple[tuple[str, float], ...] = ()  # each piece of evidence, and its weight
+    reason: str = ""
+    runners_up: tuple[Candidate, ...] = ()
+
+
+class Sign(Struct, eq=False, omit_defaults=True, gc=False):
+    gloss: str  # as typed
+    signer: str = ""
+    start_ms: int | None = None
+    end_ms: int | None = None
+    hand: Hand = Hand.UNKNOWN
+    id: str = ""  # in the file that it came from
+    second_gloss: str = ""  # in the corpus's other gloss language
+    mouthing: str = ""
+    reading: Reading = UNREAD
+    pose: HandPose | None = None
+    twin: "Sign | None" = None  # the other hand's copy of a sign that was typed on both
+
+    lexical: str = ""
+    upos: str = ""
+    xpos: str = ""  # the corpus's own tag
+    name: str = ""  # B, I, E or S within a name
+    chain: str = ""
+    referent: str = ""
+    function: str = ""  # pronoun, possessive, reflexive, determiner, locative or other
+    # The LABELS that a person gave, or emptied. No model changes them unless asked.
+    human: frozenset[str] = frozenset()
+
+    tag_confidence: float | None = None
+    confidence: float | None = None  # in the referent
+    link: Link | None = None
+    extra: dict[str, str] | None = None  # what the file said that signloci has no field for
+
+    @property
+    def kind(self) -> Kind:
+        return self.reading.kind
+
+
+class Utterance(Struct, eq=False, omit_defaults=True):
+    """One signer's signs in linear order: by time, and the dominant hand first."""
+
+    signs: list[Sign] = []
+    signer: str = ""
+    start_ms: int | None = None
+    end_ms: int | None = None
+    id: str = ""
+    translations: dict[str, str] = {}  # by people, by language code ("und" if unknown)
+    drafts: dict[str, str] = {}  # by a model, likewise
+    extra: dict[str, str] | None = None
+
+
+class Signer(Struct, omit_defaults=True):
+    participant: str = ""  # the corpus's code for the person
+    dominant: Hand = Hand.UNKNOWN
+
+
+class Media(Struct, frozen=True, omit_defaults=True):
+    """A recording that the transcript names. Its paths are not to be trusted."""
+
+    url: str
+    relative_url: str = ""
+    origin_ms: int = 0  # the time in the recording at which the transcript's clock reads zero
+    signer: str = ""
+
+
+class Chain(Struct, eq=False):
+    """The signs that refer to one thing."""
+
+    id: str
+    signs: list[Sign]
+
+    @property
+    def referent(self) -> str:
+        return next((sign.referent for sign in self.signs if sign.referent), "")
+
+
+JOINTS = (
+    "nose",
+    *(f"{side} {part}" for side in ("right", "left") for part in ("shoulder", "elbow", "wrist")),
+    *(f"{side} hand {number}" for side in ("right", "left") for number in range(21)),
+)
+"""The signer's own sides. Hands are numbered as in OpenPose: 5 is the index knuckle, 8 its tip."""
+
+
+class PoseTrack(Struct, eq=False):
+    """One signer's movements as one camera saw them."""
+
+    points: "NDArray[np.float32]"  # (frames, JOINTS, 2) in pixels, NaN where not seen
+    fps: float
+    width: int
+    height: int
+    origin_ms: int = 0  # as in Media
+
+
+class Document(Struct, eq=False, kw_only=True):
+    name: str
+    utterances: list[Utterance] = []
+    convention: str = ""  # its name
+    language: str = ""  # code of the spoken language whose words the glosses borrow
+    signers: dict[str, Signer] = {}
+    media: list[Media] = []
+    tiers: dict[str, str] = {}  # each tier or column of the file, and what it was read as
+    pose: dict[str, PoseTrack] = {}  # by signer
+    notes: list[str] = []  # what the user should be told about this run
+    extra: dict[str, str] = {}
+    path: str = ""  # of the file that it was read from
+    source: object = None  # what its format's writer needs in order to lose nothing
+
+    @property
+    def signs(self) -> list[Sign]:
+        """Every sign, utterance by utterance. The list is built anew at each call."""
+        return [sign for utterance in self.utterances for sign in utterance.signs]
+
+    @property
+    def points(self) -> list[Sign]:
+        return [sign for sign in self.signs if sign.reading.kind is Kind.POINT]
+
+    @property
+    def chains(self) -> list[Chain]:
+        """In order of first mention."""
+        members: dict[str, list[Sign]] = {}
+        for sign in self.signs:
+            if sign.chain:
+                members.setdefault(sign.chain, []).append(sign)
+        return [Chain(chain, signs) for chain, signs in members.items()]
+
+    def __repr__(self) -> str:
+        return (
+            f"<Document {self.name!r} ({self.convention}): {len(self.signers)} signers, "
+            f"{len(self.utterances)} utterances, {len(self.signs)} signs, "
+            f"{len(self.points)} points, {len(self.chains)} chains>"
+        )

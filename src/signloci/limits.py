@@ -1,0 +1,24 @@
+"""Limits on input, set well above what corpora hold. docs/limits.md explains each."""
+
+MEGABYTE = 2**20
+
+FILE_BYTES = 256 * MEGABYTE
+"""A transcript, table or text file, both on disk and unpacked."""
+
+POSE_BYTES = 16_384 * MEGABYTE
+"""An unpacked pose file. An hour of OpenPose from three cameras is about 2,000 MB."""
+
+MODEL_BYTES = 4_096 * MEGABYTE
+"""An unpacked model file."""
+
+UPLOAD_BYTES = 64 * MEGABYTE
+"""A transcript dropped onto the workbench page."""
+
+LINE_CHARACTERS = 100_000
+"""One line of a text format."""
+
+GLOSS_CHARACTERS = 1_000
+"""One gloss."""
+
+DOCUMENT_SIGNS = 1_000_000
+"""Signs in one document."""

@@ -1,0 +1,38 @@
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from signloci.cli import main
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real corpora."""
+    folder = os.environ.get("SIGNLOCI_DATA")
+    if not folder:
+        pytest.skip("needs real corpora: set SIGNLOCI_DATA to their folder")
+    return Path(folder).resolve()
+
+
+@pytest.fixture
+def cli():
+    """Run `signloci ARGUMENTS` in this process. A traceback fails the test."""
+
+    def run(*arguments, stdin=None):
+        arguments = [str(argument) for argument in arguments]
+        return CliRunner().invoke(main, arguments, input=stdin, catch_exceptions=False)
+
+    return run
