@@ -1,0 +1,1 @@
+"""Scores for coreference, tagging, translation and agreement."""
