@@ -1,0 +1,180 @@
+"""Which pose belongs to which transcript, signer and video."""
+
+import re
+from collections.abc import Callable
+from os import PathLike, fspath
+from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from signloci import files
+from signloci.document import Document, Media, PoseTrack
+from signloci.errors import SignlociError
+
+Report = Callable[[str, int, int], None]
+
+_CORPUS_ID = re.compile(r"(?<!\d)\d{7}(?:-\d{8}-\d{8})?(?!\d)")
+_CAMERA = re.compile(r"1?([ab])\d")  # a1 in a DGS pose file, 1a1 in the name of its video
+_SIGNER_ENDINGS = ("_a", "_b", "_A", "_B", "_1a1", "_1b1", "_S1", "_S2")
+_SOUND = (".wav", ".mp3", ".flac", ".m4a", ".aif", ".aiff")
+
+
+class View(NamedTuple):
+    """One camera's track, with what its file says about where it comes from."""
+
+    track: PoseTrack
+    camera: str = ""
+    recording: str = ""
+
+
+class Source(NamedTuple):
+    path: Path
+    signer: str | None = None  # as the user gave it
+
+    @property
+    def stem(self) -> str:
+        """`story_A` for story_A.pose, story_A.mp4.pose, story_A_openpose.json.gz or a folder."""
+        endings = r"(\.(mp4|mov|mpg|avi|webm|mkv))?([._]openpose)?(\.json|\.pose)?$"
+        return re.sub(endings, "", files.plain_name(self.path).name.casefold(), count=1)
+
+
+def find_beside(transcript: str | PathLike[str]) -> list[Path]:
+    """The pose that lies beside a transcript and is named after it.
+
+    For story.eaf that is story_openpose.json.gz, story_openpose.json, a folder story_openpose or
+    story.pose, whichever comes first; or else one .pose file a signer, such as story_A.pose.
+    """
+    path = Path(transcript)
+    name = files.plain_name(path)
+    for ending in ("_openpose.json.gz", "_openpose.json", "_openpose", ".pose"):
+        if (whole := path.parent / (name.stem + ending)).exists():
+            return [whole]
+    found: list[Path] = []
+    for ending in _SIGNER_ENDINGS:
+        part = path.parent / f"{name.stem}{ending}.pose"
+        is_ours = part.exists() and not part.with_suffix(name.suffix).exists()
+        if is_ours and not any(part.samefile(other) for other in found):
+            found.append(part)
+    return found
+
+
+def signers_of(document: Document) -> list[str]:
+    return list(dict.fromkeys(sign.signer for sign in document.signs))
+
+
+def parse(given: str | PathLike[str], document: Document) -> Source:
+    """`FILE` or `SIGNER=FILE`. A file that has `=` in its name is taken as a file."""
+    text = fspath(given)
+    name, equals, rest = text.partition("=")
+    if not equals or Path(text).exists():
+        return Source(Path(text))
+    path = Path(rest.strip()).expanduser()
+    signer = _signer_called(name.strip(), document)
+    if signer is None and name.strip() not in document.signers:
+        raise SignlociError(
+            f"{document.name} has no signer {name!r}.",
+            f"Its signers are: {', '.join(map(repr, signers_of(document)))}",
+            path=path,
+        )
+    return Source(path, name.strip() if signer is None else signer)
+
+
+def assign(source: Source, views: list[View], document: Document) -> dict[str, View]:
+    """The views of one source, by signer."""
+    by_camera = {_signer_called(view.camera, document): view for view in views if view.camera}
+    if source.signer is not None and (source.signer in by_camera or len(views) == 1):
+        return {source.signer: by_camera.get(source.signer, views[0])}
+    signers = signers_of(document)
+    if source.signer is None and by_camera and {name.upper() for name in signers} <= {"A", "B"}:
+        return {signer: view for signer, view in by_camera.items() if signer is not None}
+    if len(views) != 1:
+        raise SignlociError(
+            f"it has {len(views)} cameras that face a signer, for the signers {signers}.",
+            "Cameras a1 and b1 go with signers A and B. Otherwise give one file a signer.",
+        )
+    video = _video_named(source, document)
+    named = _signer_called(re.split(r"[_\-. ]", source.stem)[-1], document)
+    if named is None and video and video.signer in signers:
+        named = video.signer
+    if named is None and len(signers) != 1:
+        raise SignlociError(
+            f"it is not clear which signer of {document.name} this shows.",
+            f"Say so, with one of {', '.join(signers)}: {signers[0]}={source.path}",
+        )
+    return {signers[0] if named is None else named: views[0]}
+
+
+def is_same_recording(source: Source, view: View, document: Document) -> bool:
+    """Whether names vouch that pose and transcript are of one recording. Refuses another's id."""
+    names = " ".join([document.name, *(_media_name(media).name for media in document.media)])
+    ids = _CORPUS_ID.findall(names)
+    own = document.name.casefold()
+    is_named_after = bool(_video_named(source, document)) or _begins(source.stem, own)
+    if not view.recording:
+        return is_named_after
+    if any(_begins(name, view.recording.casefold()) for name in [own, *names.casefold().split()]):
+        return True
+    if ids or not is_named_after:
+        raise SignlociError(
+            f"this is the pose of recording {view.recording}, "
+            f"but the transcript is of {ids[0] if ids else document.name}.",
+            "Give the pose of the same recording"
+            + ("." if ids else f", or if this is it, name the file {document.name}_openpose.json."),
+        )
+    return True
+
+
+def origin_ms(source: Source, signer: str, document: Document) -> int:
+    """The TIME_ORIGIN of the video that the pose was estimated from."""
+    if video := _video_named(source, document):
+        return video.origin_ms
+    videos = [media for media in document.media if _media_name(media).suffix.lower() not in _SOUND]
+    own = [
+        media
+        for media in videos
+        if signer in (media.signer or None, _signer_called(_last_word(media), document))
+    ]
+    origins = {media.origin_ms for media in own or videos}
+    if len(origins) > 1:
+        raise SignlociError(
+            f"the videos of {document.name} start at different times, "
+            "and it is not clear which of them this shows.",
+            f"Name it after its video: {', '.join(_media_name(media).stem for media in videos)}",
+        )
+    return origins.pop() if origins else 0
+
+
+def _signer_called(name: str, document: Document) -> str | None:
+    """The signer whom a name, a participant's code or a DGS camera stands for."""
+    signers = signers_of(document)
+    if name in signers:
+        return name
+    camera = _CAMERA.fullmatch(name.casefold())
+    for signer in signers:
+        participant = document.signers[signer].participant if signer in document.signers else ""
+        if name and name.casefold() in (signer.casefold(), participant.casefold()):
+            return signer
+    return next((s for s in signers if camera and s.casefold() == camera[1]), None)
+
+
+def _begins(name: str, start: str) -> bool:
+    """`story_a` begins with `story`; `story2` and `1413451-11105600` are other recordings."""
+    return bool(re.match(rf"{re.escape(start)}(?![^\W_]|-\d)", name))
+
+
+def _media_name(media: Media) -> PureWindowsPath:
+    return PureWindowsPath(unquote(media.url or media.relative_url))  # takes both kinds of slash
+
+
+def _last_word(media: Media) -> str:
+    return re.split(r"[_\-. ]", _media_name(media).stem)[-1]
+
+
+def _video_named(source: Source, document: Document) -> Media | None:
+    named = (
+        media
+        for media in document.media
+        if _media_name(media).stem.casefold() == source.stem
+        and _media_name(media).suffix.lower() not in _SOUND
+    )
+    return next(named, None)
