@@ -83,6 +83,7 @@ class Link(Struct, omit_defaults=True, gc=False):
     relations: tuple[tuple[str, float], ...] = ()  # each piece of evidence, and its weight
     reason: str = ""
     runners_up: tuple[Candidate, ...] = ()
+    arguments: tuple[str, str] = ("", "")  # of a directional verb: the chains it goes from and to
 
 
 class Sign(Struct, eq=False, omit_defaults=True, gc=False):

@@ -22,3 +22,9 @@ GLOSS_CHARACTERS = 1_000
 
 DOCUMENT_SIGNS = 1_000_000
 """Signs in one document."""
+
+EDIT_BYTES = 16 * MEGABYTE
+"""One edit sent by the workbench page."""
+
+PROJECT_LAYERS = 200
+"""Annotators in one workbench project."""
