@@ -1,0 +1,29 @@
+"""What each pointing sign refers to: the paper's multigraph, and the locus tracker."""
+
+from os import PathLike
+from pathlib import Path
+
+from signloci.document import Document
+from signloci.errors import SignlociError
+
+RESOLVERS = ("loci", "paper")
+
+
+def resolve(document: Document, resolver: str | PathLike[str] = "loci") -> None:
+    """Fill in the chain, referent, function and link of signs. A person's labels stay as they are.
+
+    `resolver` is one of RESOLVERS, or the path of a model from `signloci train resolver`.
+    """
+    if resolver == "paper":
+        from signloci.coref import multigraph
+
+        multigraph.resolve(document)
+    elif resolver == "loci" or Path(resolver).exists():
+        from signloci.coref import loci
+
+        loci.resolve(document, None if resolver == "loci" else Path(resolver))
+    else:
+        raise SignlociError(
+            f"there is no resolver or model file called {str(resolver)!r}.",
+            f"Choose {' or '.join(RESOLVERS)}, or a file from `signloci train resolver`.",
+        )

@@ -1,0 +1,150 @@
+"""From a resolver's links to chains, around the labels that a person gave.
+
+A resolver proposes at most one link for each sign and calls `apply`. The rules are:
+
+- A label in `Sign.human` stays, even an emptied one.
+- A link out of a sign that a person placed is ignored, so two of a person's chains never merge.
+  A point that is linked to such a sign follows it into the person's chain.
+- Moving one I or YOU, as for a role shift, does not drag the signer's other I's along.
+- A person who types a model's id (c3) means the signs that had it. They keep it from then on.
+- The model's chains are c1, c2, ... in order of first mention, less the ids that a person uses.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
+from types import MappingProxyType
+from typing import Any
+
+from signloci.coref.referents import participants, referent_of
+from signloci.document import Document, Link, Sign
+
+_MODEL_ID = re.compile(r"c\d+")
+_NOTHING: Mapping[int, Any] = MappingProxyType({})
+
+
+def fixed_chains(signs: Sequence[Sign]) -> dict[int, str]:
+    """By place, the chain of each sign that a resolver may not move. Empty means: in no chain."""
+    fixed = {place: sign.chain for place, sign in enumerate(signs) if "chain" in sign.human}
+    adopted = {chain for chain in set(fixed.values()) if _MODEL_ID.fullmatch(chain)}
+    if adopted:
+        fixed |= {place: sign.chain for place, sign in enumerate(signs) if sign.chain in adopted}
+    return fixed
+
+
+def apply(
+    document: Document,
+    links: Mapping[int, Link],
+    *,
+    naming: Mapping[int, float] = _NOTHING,
+    functions: Mapping[int, str] = _NOTHING,
+    confidence: Mapping[int, float] = _NOTHING,
+) -> None:
+    """Replace the chains, referents, functions, links and confidences of any earlier run.
+
+    Every mapping is by place in `document.signs`. A link may lead forwards; one with no antecedent
+    makes its sign a mention by itself. `naming` scores (above zero) say which signs name their
+    chain best. `functions` are for points whose gloss does not say, or says too little.
+    """
+    signs = document.signs
+    meant = participants(document)
+    chain_of = _chains(signs, links, meant)
+    _forget(signs)
+    members = defaultdict(list)
+    for place in sorted(chain_of):
+        signs[place].chain = chain_of[place]
+        members[chain_of[place]].append(place)
+    members.pop("", None)
+    for chain in members.values():
+        referent = _given_name(chain, signs) or referent_of(chain, signs, meant, naming)
+        for place in chain:
+            if "referent" not in signs[place].human:
+                signs[place].referent = referent
+    for place, function in functions.items():
+        if "function" not in signs[place].human:
+            signs[place].function = function
+    for place, link in links.items():
+        _explain(signs[place], link, signs, confidence.get(place))
+
+
+def _chains(
+    signs: Sequence[Sign], links: Mapping[int, Link], meant: Mapping[int, str]
+) -> dict[int, str]:
+    """The chain of every mention. It reads the ids of the earlier run, and changes nothing."""
+    fixed = fixed_chains(signs)
+    # Links end at these. They pass through an emptied sign, and through I and YOU.
+    anchors = {place for place, chain in fixed.items() if chain and place not in meant}
+    mentions = set(links).union(
+        link.antecedent for place, link in links.items() if place not in fixed
+    )
+    fresh_ids = _fresh_ids(set(fixed.values()))
+    chain_of = dict(fixed)
+    groups = [
+        (free, group)
+        for group in _connected(links, anchors)
+        if (free := [place for place in group if place in mentions and place not in fixed])
+    ]
+    for free, group in sorted(groups):
+        anchor = next((fixed[place] for place in group if place in anchors), "") if anchors else ""
+        chain = anchor or _usual_chain(group, signs, fixed) or next(fresh_ids)
+        chain_of.update(dict.fromkeys(free, chain))
+    return chain_of
+
+
+def _connected(links: Mapping[int, Link], anchors: set[int]) -> list[list[int]]:
+    """The signs that links join. No link leaves an anchor, so a group has one at most."""
+    parent: dict[int, int] = {}
+
+    def root(place: int) -> int:
+        while (above := parent.setdefault(place, place)) != place:
+            parent[place] = place = parent[above]
+        return place
+
+    for place, link in links.items():
+        own = root(place)
+        if link.antecedent is not None and place not in anchors:
+            parent[own] = root(link.antecedent)
+    groups = defaultdict(list)
+    for place in sorted(parent):
+        groups[root(place)].append(place)
+    return list(groups.values())
+
+
+def _usual_chain(group: Sequence[int], signs: Sequence[Sign], fixed: Mapping[int, str]) -> str:
+    """The person's chain, if any, that holds more of these signs than any of the model's does."""
+    theirs = {fixed[place] for place in group if fixed.get(place)} if fixed else None
+    if not theirs:
+        return ""
+    held = Counter(signs[place].chain for place in group if signs[place].chain)
+    usual = max(held, key=lambda chain: (held[chain], chain not in theirs))
+    return usual if usual in theirs else ""
+
+
+def _fresh_ids(taken: set[str]) -> Iterator[str]:
+    return (chain for number in count(1) if (chain := f"c{number}") not in taken)
+
+
+def _forget(signs: Sequence[Sign]) -> None:
+    for sign in signs:
+        sign.link = sign.confidence = None
+        if "chain" not in sign.human:
+            sign.chain = ""
+        if "referent" not in sign.human:
+            sign.referent = ""
+        if "function" not in sign.human:
+            sign.function = sign.reading.function
+
+
+def _given_name(chain: Sequence[int], signs: Sequence[Sign]) -> str:
+    """What a person calls the chain: the referent of a sign that they both placed and named."""
+    labelled = (signs[place] for place in chain if "referent" in signs[place].human)
+    return next((sign.referent for sign in labelled if "chain" in sign.human and sign.referent), "")
+
+
+def _explain(sign: Sign, link: Link, signs: Sequence[Sign], confidence: float | None) -> None:
+    """Keep the resolver's reasons only where its link still holds."""
+    if sign.chain and (link.antecedent is None or signs[link.antecedent].chain == sign.chain):
+        sign.link, sign.confidence = link, confidence
+    elif "chain" not in sign.human:
+        sign.link = Link(reason="placed to agree with a person's correction of another sign")
