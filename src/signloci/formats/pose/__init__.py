@@ -84,7 +84,7 @@ def _estimate(source: Source, report: Report) -> list[View]:
 
 def _by_signer(source: Source, views: list[View], document: Document) -> dict[str, View]:
     for view in views:  # another recording is the likelier fault, so it is reported first
-        matching.is_same_recording(source, view, document)
+        matching.has_same_id(source, view, document)
     return matching.assign(source, views, document)
 
 
@@ -94,8 +94,15 @@ def _fit(
     from signloci.formats.pose import fit
 
     view.track.origin_ms = matching.origin_ms(source, signer, document)
-    vouched = matching.is_same_recording(source, view, document)
-    notes = fit.settle(view.track, document, signer, fps=fps, mirrored=mirrored, vouched=vouched)
+    notes = fit.settle(
+        view.track,
+        document,
+        signer,
+        fps=fps,
+        mirrored=mirrored,
+        same_id=matching.has_same_id(source, view, document),
+        same_name=matching.is_named_after(source, document),
+    )
     return [f"{source.path.name}: {note}" for note in notes]
 
 

@@ -18,16 +18,16 @@ import msgspec
 import numpy as np
 
 from signloci import files, limits
-from signloci.document import JOINTS, PoseTrack
+from signloci.document import JOINTS
 from signloci.errors import SignlociError
-from signloci.formats.pose import skeleton
+from signloci.formats.pose.skeleton import Sightings, too_large
 from signloci.formats.pose.sources import Report, View
 
 DGS_FPS = 50.0
 """The wrapper states no frame rate. This is the corpus's."""
 
-POSE_FRAME_BYTES = limits.MEGABYTE
 _PIECE_BYTES = 2**19
+POSE_FRAME_BYTES = 2**20
 _MOST_CAMERAS = 8
 _FRAMES_KEY = re.compile(rb'"frames"\s*:\s*\{')
 _OVERVIEW_CAMERA = re.compile(rb'"camera"\s*:\s*"[cC][^{}]*$')
@@ -61,28 +61,11 @@ class _Camera(msgspec.Struct):
     height: _Pixels = 0
 
 
-class _Sightings:
-    """Everybody whom one camera saw, gathered a batch of frames at a time."""
-
-    def __init__(self) -> None:
-        self.frames: list[int] = []
-        self.points = bytearray()
-        self.length = 0
-
-    def add(self, frames: dict[int, _Frame]) -> None:
-        self.length = max(self.length, max(frames, default=-1) + 1)
-        self.frames += (number for number, frame in frames.items() for _ in frame.people)
-        skeleton.check_frames(min(frames, default=0), max(self.length, len(self.frames) // 3))
-        rows = b"".join([_row(person) for frame in frames.values() for person in frame.people])
-        keypoints = np.frombuffer(rows, np.float32).reshape(-1, _ROW.size // 12, 3)
-        self.points += skeleton.seen_only(np.delete(keypoints, _NECK, axis=1)).tobytes()
-
-    def track(self, fps: float, width: int = 0, height: int = 0) -> PoseTrack:
-        people = np.frombuffer(self.points, np.float32).reshape(-1, len(JOINTS), 2)
-        frames = np.array(self.frames, np.int64)
-        points = skeleton.signer_points(frames, people, self.length, width)
-        self.points = bytearray()
-        return PoseTrack(points, fps, width, height)
+def _add(sightings: Sightings, frames: dict[int, _Frame]) -> None:
+    numbers = [number for number, frame in frames.items() for _ in frame.people]
+    rows = b"".join([_row(person) for frame in frames.values() for person in frame.people])
+    keypoints = np.frombuffer(rows, np.float32).reshape(-1, len(JOINTS) + 1, 3)
+    sightings.add(numbers, np.delete(keypoints, _NECK, axis=1), max(frames, default=-1) + 1)
 
 
 def _row(person: _Person) -> bytes:
@@ -107,13 +90,13 @@ def read_folder(folder: Path, report: Report) -> View:
             f"it holds the OpenPose frames of {len(videos) or 'no'} videos.",
             "Give a folder with one video's files, named like video_000000000000_keypoints.json.",
         )
-    sightings, decoder, batch = _Sightings(), msgspec.json.Decoder(_Frame), {}
+    sightings, decoder, batch = Sightings(), msgspec.json.Decoder(_Frame), {}
     for done, (path, match) in enumerate(named.items(), 1):
         try:
             text = files.read_bytes(path, POSE_FRAME_BYTES).removeprefix(BOM_UTF8)
             batch[int(match[2])] = decoder.decode(text)
             if done % 256 == 0 or done == len(named):
-                sightings.add(batch)
+                _add(sightings, batch)
                 batch.clear()
                 report(f"Reading {folder.name}", done, len(named))
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
@@ -144,10 +127,7 @@ def _pieces(stream: IO[bytes], path: Path, report: Report) -> Iterator[bytes]:
     size, on_disk = path.stat().st_size, getattr(stream, "fileobj", stream)
     while piece := stream.read(_PIECE_BYTES):
         if max(size, stream.tell()) > limits.POSE_BYTES:
-            raise SignlociError(
-                f"larger than the limit of {limits.POSE_BYTES // limits.MEGABYTE:,} MB.",
-                "Split the recording.",
-            )
+            raise too_large()
         report(f"Reading {path.name}", on_disk.tell(), size)
         yield piece
 
@@ -159,19 +139,19 @@ class _Wrapper:
         self._pieces = iter(pieces)
         self._text = b""
 
-    def read(self) -> tuple[list[_Camera], list[_Sightings]]:
+    def read(self) -> tuple[list[_Camera], list[Sightings]]:
         decoder = msgspec.json.Decoder(dict[int, _Frame])
-        outline, cameras = b"", list[_Sightings]()
+        outline, cameras = b"", list[Sightings]()
         while True:
             found = _FRAMES_KEY.search(self._text)
             if found:
                 outline += self._text[: found.start()] + b'"frames":%d' % len(cameras)
                 self._text = self._text[found.end() :]
                 wanted = not _OVERVIEW_CAMERA.search(outline)
-                cameras.append(_Sightings())
+                cameras.append(Sightings())
                 for batch in self._batches():
                     if wanted:
-                        cameras[-1].add(decoder.decode(b"{%b}" % batch))
+                        _add(cameras[-1], decoder.decode(b"{%b}" % batch))
                 if len(cameras) > _MOST_CAMERAS:
                     raise msgspec.DecodeError(f"more than {_MOST_CAMERAS} cameras")
             elif not self._read_on():

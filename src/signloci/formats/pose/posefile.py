@@ -1,8 +1,10 @@
 """.pose files, in MediaPipe's or OpenPose's layout, read by the pose-format package."""
 
 import struct
+from collections.abc import Iterable, Iterator
+from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
@@ -24,24 +26,62 @@ _BODY_JOINTS = {"NOSE": "nose", "Nose": "nose"} | {
     for part in ("shoulder", "elbow", "wrist")
     for name in (f"{side}_{part}".upper(), side[0].upper() + part.title())  # LEFT_ELBOW, LElbow
 }
+_DAMAGED = (
+    struct.error,
+    ArithmeticError,
+    EOFError,
+    MemoryError,
+    NotImplementedError,
+    TypeError,
+    ValueError,
+)
+"""What pose-format raises for a bad file."""
+
+STRETCH = 4096
+"""Frames held at once. Faces are nine tenths of a file, and are dropped from each stretch."""
 
 
 def read(path: Path) -> PoseTrack:
-    require_extra("pose", "pose_format")
+    with files.reading(path) as stream:
+        require_extra("pose", "pose_format")
+        if path.stat().st_size > limits.POSE_BYTES:
+            raise skeleton.too_large()
+        return track_of(_stretches(stream))
+
+
+def _stretches(stream: IO[bytes]) -> Iterator[Any]:
     from pose_format import Pose
 
-    data = files.read_bytes(path, limits.POSE_BYTES)
-    try:
-        pose = Pose.read(data)
-    except (struct.error, ArithmeticError, NotImplementedError, TypeError, ValueError):
-        raise SignlociError(
-            "not a .pose file, or cut off.", "Copy it, or estimate the pose, again.", path=path
-        ) from None
-    return track_of(pose)
+    for start in count(0, STRETCH):
+        stream.seek(0)
+        try:  # one frame more than is needed tells whether any are left
+            pose = Pose.read(stream, start_frame=start, end_frame=start + STRETCH + 1)
+        except _DAMAGED:
+            raise SignlociError(
+                "not a .pose file, or cut off.", "Copy it, or estimate the pose, again."
+            ) from None
+        if pose.header.version == 0 or len(pose.body.data) <= STRETCH:  # version 0 comes whole
+            yield pose
+            return
+        pose.body = pose.body[:STRETCH]
+        yield pose
 
 
-def track_of(pose: Any) -> PoseTrack:
-    """The signer in a `pose_format.Pose`."""
+def track_of(stretches: Iterable[Any]) -> PoseTrack:
+    """The signer in consecutive `pose_format.Pose` objects."""
+    sightings, fps, width, height = skeleton.Sightings(), 0.0, 0, 0
+    for pose in stretches:
+        keypoints = _keypoints(pose)
+        frames, who = np.nonzero(keypoints[..., 2].any(axis=2))
+        start = sightings.length
+        sightings.add((start + frames).tolist(), keypoints[frames, who], start + len(keypoints))
+        fps = float(pose.body.fps) if 0 < pose.body.fps < np.inf else 0.0
+        width, height = pose.header.dimensions.width, pose.header.dimensions.height
+    return sightings.track(fps, width, height)
+
+
+def _keypoints(pose: Any) -> skeleton.Points:
+    """(frames, people, JOINTS, 3) of x, y and confidence."""
     columns = _columns(pose.header.components)
     data, confidence = np.ma.getdata(pose.body.data), np.asarray(pose.body.confidence)
     if not any("hand" in joint for joint in columns) or data.shape[-1] < 2:
@@ -49,16 +89,11 @@ def track_of(pose: Any) -> PoseTrack:
             "it has no hands in MediaPipe's or OpenPose's layout.",
             "Estimate the pose with MediaPipe Holistic, or with OpenPose and its --hand option.",
         )
-    skeleton.check_frames(0, len(data))
     keypoints = np.zeros((*data.shape[:2], len(JOINTS), 3), np.float32)
     for joint, column in columns.items():
         keypoints[:, :, JOINTS.index(joint), :2] = data[:, :, column, :2]
         keypoints[:, :, JOINTS.index(joint), 2] = confidence[:, :, column]
-    people = skeleton.seen_only(keypoints)
-    frames, who = np.nonzero(~np.isnan(people[..., 0]).all(axis=2))
-    size, fps = pose.header.dimensions, float(pose.body.fps)
-    points = skeleton.signer_points(frames, people[frames, who], len(data), size.width)
-    return PoseTrack(points, fps if 0 < fps < np.inf else 0.0, size.width, size.height)
+    return keypoints
 
 
 def _columns(components: list[Any]) -> dict[str, int]:

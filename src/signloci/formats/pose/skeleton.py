@@ -3,13 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from signloci import limits
 from signloci.document import JOINTS, PoseTrack
 from signloci.errors import SignlociError
 
 Points = NDArray[np.float32]
+POSE_FRAMES = 2_500_000
 
 SHOULDERS = [JOINTS.index("right shoulder"), JOINTS.index("left shoulder")]
-POSE_FRAMES = 2_500_000
 
 _OTHER_SIDE = [
     JOINTS.index(
@@ -21,13 +22,53 @@ _RIVAL = 0.85
 """A second person this prominent, beside the first, could as well be the signer."""
 
 
-def seen_only(keypoints: Points) -> Points:
-    """(..., 3) of x, y and confidence to (..., 2). (0, 0) or no confidence means not seen."""
-    x, y, confidence = keypoints[..., 0], keypoints[..., 1], keypoints[..., 2]
-    seen = (confidence > 0) & ((x != 0) | (y != 0)) & np.isfinite(x) & np.isfinite(y)
-    points = keypoints[..., :2].copy()
-    points[~seen] = np.nan
-    return points
+class Sightings:
+    """Everybody whom one camera saw, gathered a batch of frames at a time."""
+
+    def __init__(self) -> None:
+        self.length = 0
+        self._frames: list[int] = []
+        self._points = bytearray()
+
+    def add(self, frames: list[int], keypoints: Points, length: int) -> None:
+        """Each person's frame and (JOINTS, 3) of x, y and confidence; and the frames so far."""
+        self.length = max(self.length, length)
+        self._frames += frames
+        if min(frames, default=0) < 0:
+            raise SignlociError("a frame's number is negative.", "Number the frames from 0.")
+        if max(self.length, len(self._frames) // 2) > POSE_FRAMES:
+            raise too_large()
+        x, y, confidence = keypoints[..., 0], keypoints[..., 1], keypoints[..., 2]
+        seen = (confidence > 0) & ((x != 0) | (y != 0)) & np.isfinite(x) & np.isfinite(y)
+        points = keypoints[..., :2].copy()
+        points[~seen] = np.nan  # averaging (0, 0) in would move the hand
+        self._points += points.tobytes()
+
+    def track(self, fps: float, width: int = 0, height: int = 0) -> PoseTrack:
+        """The signer's track. This empties the sightings.
+
+        Estimators list people in no fixed order. The signer is the one who is seen most, largest
+        and nearest the middle; a frame that shows only somebody else stays empty.
+        """
+        people = np.frombuffer(self._points, np.float32).reshape(-1, len(JOINTS), 2)
+        frames = np.array(self._frames, np.intp)
+        self._frames, self._points = [], bytearray()
+        shared = np.bincount(frames)[frames] > 1
+        if shared.any():
+            rows = _signer_rows(people, shared, width)
+            rows = rows[np.unique(frames[rows], return_index=True)[1]]
+            frames, people = frames[rows], people[rows]
+        points = np.full((self.length, len(JOINTS), 2), np.nan, np.float32)
+        points[frames] = people
+        return PoseTrack(points, fps, width, height)
+
+
+def too_large() -> SignlociError:
+    return SignlociError(
+        f"past the limit of {POSE_FRAMES:,} frames "
+        f"or {limits.POSE_BYTES // limits.MEGABYTE:,} MB.",
+        "Split the recording, and number its frames from 0.",
+    )
 
 
 def swap_sides(track: PoseTrack) -> None:
@@ -36,30 +77,6 @@ def swap_sides(track: PoseTrack) -> None:
     The points stay where they are in the picture, so that they can be drawn over the video.
     """
     track.points = track.points[:, _OTHER_SIDE]
-
-
-def check_frames(first: int, length: int) -> None:
-    if first < 0 or length > POSE_FRAMES:
-        raise SignlociError(
-            f"frames must be numbered from 0 to the limit of {POSE_FRAMES:,}.",
-            "Number them from the start of the video, and split a longer recording.",
-        )
-
-
-def signer_points(frames: NDArray[np.int64], people: Points, length: int, width: int) -> Points:
-    """`length` frames of the signer, from every person found and the frame that each is in.
-
-    Estimators list people in no fixed order. The signer is the one who is seen most, largest and
-    nearest the middle; a frame that shows only somebody else stays empty.
-    """
-    points = np.full((length, len(JOINTS), 2), np.nan, np.float32)
-    shared = np.bincount(frames)[frames] > 1
-    if shared.any():
-        rows = _signer_rows(people, shared, width)
-        rows = rows[np.unique(frames[rows], return_index=True)[1]]
-        frames, people = frames[rows], people[rows]
-    points[frames] = people
-    return points
 
 
 def _signer_rows(people: Points, shared: NDArray[np.bool_], width: int) -> NDArray[np.intp]:

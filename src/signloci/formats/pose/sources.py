@@ -104,24 +104,27 @@ def assign(source: Source, views: list[View], document: Document) -> dict[str, V
     return {signers[0] if named is None else named: views[0]}
 
 
-def is_same_recording(source: Source, view: View, document: Document) -> bool:
-    """Whether names vouch that pose and transcript are of one recording. Refuses another's id."""
-    names = " ".join([document.name, *(_media_name(media).name for media in document.media)])
-    ids = _CORPUS_ID.findall(names)
-    own = document.name.casefold()
-    is_named_after = bool(_video_named(source, document)) or _begins(source.stem, own)
+def is_named_after(source: Source, document: Document) -> bool:
+    """Whether the file has the name of the transcript or of one of its videos."""
+    return bool(_video_named(source, document)) or _begins(source.stem, document.name)
+
+
+def has_same_id(source: Source, view: View, document: Document) -> bool:
+    """Whether the pose states the id of this transcript's recording. Another id is refused."""
     if not view.recording:
-        return is_named_after
-    if any(_begins(name, view.recording.casefold()) for name in [own, *names.casefold().split()]):
+        return False
+    names = [document.name, *(_media_name(media).name for media in document.media)]
+    ids = _CORPUS_ID.findall(" ".join(names))
+    if view.recording in ids or any(_begins(name, view.recording) for name in names):
         return True
-    if ids or not is_named_after:
+    if ids or not is_named_after(source, document):
+        rename = "" if ids else f", or if this is it, name it {document.name}_openpose.json"
         raise SignlociError(
             f"this is the pose of recording {view.recording}, "
             f"but the transcript is of {ids[0] if ids else document.name}.",
-            "Give the pose of the same recording"
-            + ("." if ids else f", or if this is it, name the file {document.name}_openpose.json."),
+            f"Give the pose of the same recording{rename}.",
         )
-    return True
+    return False
 
 
 def origin_ms(source: Source, signer: str, document: Document) -> int:
@@ -159,7 +162,7 @@ def _signer_called(name: str, document: Document) -> str | None:
 
 def _begins(name: str, start: str) -> bool:
     """`story_a` begins with `story`; `story2` and `1413451-11105600` are other recordings."""
-    return bool(re.match(rf"{re.escape(start)}(?![^\W_]|-\d)", name))
+    return bool(re.match(rf"{re.escape(start)}(?![^\W_]|-\d)", name, re.IGNORECASE))
 
 
 def _media_name(media: Media) -> PureWindowsPath:

@@ -1,0 +1,72 @@
+"""Pose estimated from video by MediaPipe Holistic, through pose-format, and kept in a cache."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+import platformdirs
+
+from signloci import files
+from signloci.document import PoseTrack
+from signloci.errors import SignlociError, require_extra
+from signloci.formats.pose import posefile
+from signloci.formats.pose.sources import Report
+
+_CACHE_VERSION = 1
+"""Raise it when a change here would give other points for the same video."""
+
+
+def cache_folder() -> Path:
+    own = os.environ.get("SIGNLOCI_CACHE")
+    return (Path(own) if own else platformdirs.user_cache_path("signloci", False)) / "pose"
+
+
+def estimate(video: Path, report: Report) -> PoseTrack:
+    """The signer in a video. Estimation is slower than real time, so it is done once a video."""
+    with files.reading(video) as stream:
+        digest = hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+    cached = cache_folder() / f"{digest}.v{_CACHE_VERSION}.npz"
+    with (
+        suppress(OSError, ValueError, KeyError, EOFError, BadZipFile),
+        cached.open("rb") as stream,
+        np.load(stream, allow_pickle=False) as kept,
+    ):
+        return PoseTrack(kept["points"], float(kept["fps"]), *kept["size"].tolist())
+    track = posefile.track_of(_estimate(video, report))
+    with suppress(OSError, SignlociError):  # a cache that cannot be written costs only time
+        cached.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with files.replacing(cached) as stream:
+            np.savez(stream, points=track.points, fps=track.fps, size=(track.width, track.height))
+    return track
+
+
+def _estimate(video: Path, report: Report) -> Iterator[Any]:
+    """A `pose_format.Pose` for each stretch of the video."""
+    require_extra("video", "pose_format", "mediapipe")
+    from pose_format.utils.holistic import load_holistic
+    from simple_video_utils.frames import read_frames_exact
+    from simple_video_utils.metadata import video_metadata
+
+    name = str(video.resolve())  # absolute, so that the decoder takes no name for a URL
+    try:
+        about = video_metadata(name)
+
+        def counted() -> Iterator[Any]:
+            for done, frame in enumerate(read_frames_exact(name), 1):
+                yield frame
+                report(f"Estimating pose in {video.name}", done, max(done, about.nb_frames or 0))
+
+        frames = counted()
+        for first in frames:
+            stretch = chain([first], islice(frames, posefile.STRETCH - 1))
+            yield load_holistic(stretch, fps=about.fps, width=about.width, height=about.height)
+    except (RuntimeError, ValueError):
+        raise SignlociError(
+            "not a video that can be played, or cut off.", "Convert it to MP4.", path=video
+        ) from None
