@@ -1,0 +1,113 @@
+"""Finding and reading convention files: the built-in ones, and a user's own."""
+
+import re
+import tomllib
+from difflib import get_close_matches
+from functools import cache, lru_cache
+from os import PathLike
+from pathlib import Path
+
+import msgspec
+
+from signloci import files, limits
+from signloci.conventions import checks, schema
+from signloci.conventions.engine import Convention
+from signloci.document import Document
+from signloci.errors import SignlociError
+
+NAMES = ("dgs", "lse", "swl", "asl", "bsl", "auslan", "ngt", "phoenix", "plain")
+
+_BUILT_IN = Path(__file__).with_name("builtin")
+_GUIDE = "docs/new-convention.md has a worked example."
+_loaded: dict[str, Convention] = {}  # users' own, by name
+
+
+def load(name_or_path: str | PathLike[str]) -> Convention:
+    """A built-in convention by its name, or a user's own from a TOML file."""
+    name, path = str(name_or_path).strip().lower(), Path(name_or_path)
+    if name in NAMES:
+        return _built_in(name)
+    if files.plain_name(path).suffix.lower() != ".toml":
+        raise _unknown(str(name_or_path), "or the path of your own .toml file, with --convention")
+    text = files.decode(files.read_bytes(path, limits.MEGABYTE), path)
+    convention = _users(path, text)
+    _loaded[convention.name] = convention
+    return convention
+
+
+def of(document: Document) -> Convention:
+    """The convention that a document was read with. No file is opened for it.
+
+    A user's own is known once this process has loaded it. Until then `plain` stands in.
+    """
+    name = document.convention
+    return _loaded.get(name) or _built_in(name if name in NAMES else "plain")
+
+
+@cache
+def _built_in(name: str) -> Convention:
+    definition = _define((_BUILT_IN / f"{name}.toml").read_text("utf-8"), name)
+    return Convention(definition, None if name == "plain" else _built_in("plain"))
+
+
+@lru_cache(maxsize=16)
+def _users(path: Path, text: str) -> Convention:
+    """Cached by its text, so that an edit to the file takes effect in a running notebook."""
+    try:
+        definition = _define(text, files.plain_name(path).stem, users=True)
+    except SignlociError as error:
+        error.path = path
+        raise
+    if definition.name.lower() in ("", *NAMES):  # or it would pass for the built-in one
+        definition = msgspec.structs.replace(definition, name=path.name)
+    return Convention(definition, _built_in("plain"))
+
+
+def _define(text: str, stem: str, *, users: bool = False) -> schema.Definition:
+    try:
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise SignlociError(
+            f"not valid TOML: {error}.",
+            "Put text in straight quotes, and patterns in 'single' ones. " + _GUIDE,
+        ) from None
+    definition = _convert({"name": stem} | table)
+    if users:
+        checks.check(definition)
+        if not table:
+            raise SignlociError("the file is empty.", _GUIDE)
+    elif not definition.extends:
+        return definition
+    parent = definition.extends.strip().lower() or "plain"
+    if parent not in NAMES:
+        raise _unknown(definition.extends, "after `extends`")
+    return schema.extended(_built_in(parent).definition, definition, {"name", *table})
+
+
+def _convert(table: dict[str, object]) -> schema.Definition:
+    try:
+        return msgspec.convert(table, schema.Definition)
+    except msgspec.ValidationError as error:
+        cause, _, where = str(error).partition(" - at `$.")
+    # msgspec says `signs[0].kind`, counting from zero.
+    place = re.sub(
+        r"(\w+)\[(\d+)\]\.?", lambda m: f"entry {int(m[2]) + 1} of {m[1]}, ", where.rstrip("`")
+    )
+    cause = cause.replace("Object contains unknown field", "unknown key")
+    cause = cause.replace("Object missing required field", "it lacks the key")
+    cause = cause.replace("Invalid enum value", "unknown value")
+    cause = cause.replace("Expected `array`", "expected a list in [square brackets]")
+    raise SignlociError(
+        f"{cause}.",
+        "docs/conventions.md lists the keys and their values. "
+        "Settings such as `extends` go above the first [[table]].",
+        place=place.rstrip(", "),
+    )
+
+
+def _unknown(name: str, where: str) -> SignlociError:
+    close = get_close_matches(name.lower(), NAMES, 1)
+    hint = f" Did you mean {close[0]}?" if close else ""
+    return SignlociError(
+        f"no convention is called {name!r}.{hint}", f"Give one of {', '.join(NAMES)} {where}."
+    )

@@ -1,0 +1,114 @@
+"""A convention in use: it reads glosses and tier names by the rules of its definition."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from signloci.conventions.glosses import GlossReader, cleaned, compiled
+from signloci.conventions.schema import Definition, Role, TierRule
+from signloci.document import Hand, Reading
+
+_PUNCTUATION = re.compile(r"[\W_]+")
+
+
+class TierRole(NamedTuple):
+    """What a tier, or a column of a table, holds."""
+
+    role: Role
+    hand: Hand = Hand.UNKNOWN
+    signer: str = ""  # empty if the name does not say
+    language: str = ""
+    rank: int = 0  # of two tiers that could serve the same purpose, prefer the lower
+
+
+class Convention:
+    """How one corpus writes its glosses and names its tiers."""
+
+    def __init__(self, definition: Definition, fallback: "Convention | None" = None) -> None:
+        """`fallback` supplies the tier names and tags that any corpus may use."""
+        self.definition = definition
+        self.name = definition.name
+        self.language = definition.language
+        self.copies_two_handed = definition.two_handed == "both tiers"
+        self._fallback = fallback
+        generic = fallback.definition if fallback else Definition()
+        self._tiers = definition.tiers + generic.tiers
+        self._signers = definition.signers + generic.signers
+        self.upos_of: Mapping[str, str] = _Tags(generic.upos | definition.upos)
+        self.tier: Callable[[str], TierRole | None] = lru_cache(4096)(self._tier)
+
+    def __repr__(self) -> str:
+        return f"<Convention {self.name}>"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Leave the caches behind when sent to another process."""
+        return Convention, (self.definition, self._fallback)
+
+    @cached_property
+    def read(self) -> Callable[[str], Reading]:
+        """`read(gloss)` gives what the gloss says. Its patterns are compiled at first use."""
+        return lru_cache(65_536)(GlossReader(self.definition).read)
+
+    def language_of(self, glosses: Iterable[str]) -> str:
+        """The spoken language whose words these glosses borrow, where a corpus has several."""
+        if not self.definition.languages:
+            return self.language
+        sample = [cleaned(gloss) for gloss in dict.fromkeys(glosses)]
+        counts = {
+            language: sum(map(bool, map(compiled(pattern).match, sample)))
+            for language, pattern in self.definition.languages.items()
+        }
+        leaders = [language for language, n in counts.items() if n == max(counts.values()) and n]
+        return leaders[0] if len(leaders) == 1 else self.language
+
+    def own_tier(self, name: str) -> TierRole | None:
+        """As `tier`, but without the names that any corpus may use."""
+        return self._find(name, self.definition.tiers)
+
+    def _tier(self, name: str) -> TierRole | None:
+        return self._find(name, self._tiers)
+
+    def _find(self, name: str, rules: tuple[TierRule, ...]) -> TierRole | None:
+        for rest, signer in self._with_and_without_signer(cleaned(name)):
+            squeezed = _squeezed(rest)
+            for rank, rule in enumerate(rules):
+                found = None
+                if rule.pattern:
+                    pattern = compiled(rule.pattern)
+                    found = pattern.fullmatch(rest) or pattern.fullmatch(squeezed)
+                if found or squeezed in map(_squeezed, rule.names):
+                    if rule.role == "ignore":
+                        return None
+                    named = found.groupdict().get("signer") if found else ""
+                    signer = rule.signer or named or signer
+                    return TierRole(rule.role, rule.hand, signer, rule.language, rank)
+        return None
+
+    def _with_and_without_signer(self, name: str) -> Iterator[tuple[str, str]]:
+        yield name, ""
+        for pattern in self._signers:
+            if found := compiled(pattern).search(name):
+                signer = found.groupdict().get("signer") or found[0]
+                yield name[: found.start()] + name[found.end() :], signer
+
+
+def _squeezed(name: str) -> str:
+    """`Gloss (RH)`, `gloss_rh` and `GlossRH` are one name."""
+    return _PUNCTUATION.sub("", cleaned(name)).lower() or name
+
+
+class _Tags(Mapping[str, str]):
+    """A corpus's own tags, whatever their case and spacing."""
+
+    def __init__(self, tags: Mapping[str, str]) -> None:
+        self._tags = {_squeezed(tag): upos for tag, upos in tags.items()}
+
+    def __getitem__(self, tag: str) -> str:
+        return self._tags[_squeezed(tag)]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._tags)
+
+    def __len__(self) -> int:
+        return len(self._tags)

@@ -1,0 +1,201 @@
+"""Two hands to one sequence of lexical glosses, after §3 of McGill et al.
+
+Step 1 finds each signer's dominant hand. Steps 2 to 4 merge the hands: of two signs made together
+one is kept if they are equal, and otherwise the dominant hand's comes first. Steps 5 to 9 turn each
+gloss into its lexical form, and are the rules of the convention. A sign that step 5 removes stays
+in the document with an empty lexical form, so that nothing is lost.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
+from operator import attrgetter
+
+from signloci import limits
+from signloci.conventions import Convention
+from signloci.document import Document, Hand, Sign, Signer, Utterance
+from signloci.errors import SignlociError
+
+LANGUAGE_SAMPLE = 200
+"""Signs from which the language of the glosses is told."""
+
+_OTHER_HAND = {
+    Hand.RIGHT: Hand.LEFT,
+    Hand.LEFT: Hand.RIGHT,
+    Hand.DOMINANT: Hand.NON_DOMINANT,
+    Hand.NON_DOMINANT: Hand.DOMINANT,
+}
+
+
+def linearize(document: Document, convention: Convention) -> None:
+    """Read every gloss, and put each utterance in linear order. A second call changes nothing."""
+    signs = document.signs
+    try:
+        _check_size(signs)
+        _read_glosses(signs, convention)
+    except SignlociError as error:
+        error.path = error.path or document.path or document.name
+        raise
+    if not document.language or document.convention not in ("", convention.name):
+        sample = (sign.gloss for sign in signs[:LANGUAGE_SAMPLE])
+        document.language = convention.language_of(sample) or document.language
+    document.convention = convention.name
+    weak = _weak_signs(signs, _find_dominant_hands(document, signs))
+    if document.extra.get("linear") == "yes":
+        return
+    if weak and convention.copies_two_handed:
+        _merge_twins(document, weak)
+    for utterance in document.utterances:
+        _put_in_order(utterance.signs, weak)
+
+
+def _check_size(signs: list[Sign]) -> None:
+    if len(signs) > limits.DOCUMENT_SIGNS:
+        raise SignlociError(
+            f"{len(signs):,} signs are over the limit of {limits.DOCUMENT_SIGNS:,} a document.",
+            "Split it into smaller files.",
+        )
+
+
+def _read_glosses(signs: list[Sign], convention: Convention) -> None:
+    """Steps 5 to 9."""
+    read = convention.read
+    for sign in (*signs, *(sign.twin for sign in signs if sign.twin is not None)):
+        sign.reading = reading = read(sign.gloss)
+        if "lexical" not in sign.human:
+            sign.lexical = reading.lexical
+
+
+def _find_dominant_hands(document: Document, signs: list[Sign]) -> dict[str, Hand]:
+    """Step 1: the hand with more glosses, unless the file says. A tie goes to the right."""
+    counts = Counter(map(attrgetter("signer", "hand"), signs))
+    for name in dict.fromkeys(name for name, _ in counts):
+        signer = document.signers.setdefault(name, Signer())
+        right, left = counts[name, Hand.RIGHT], counts[name, Hand.LEFT]
+        if not signer.dominant and (right or left):
+            signer.dominant = Hand.LEFT if left > right else Hand.RIGHT
+    return {name: signer.dominant for name, signer in document.signers.items()}
+
+
+def _weak_signs(signs: list[Sign], dominant: dict[str, Hand]) -> set[Sign]:
+    """The signs of the non-dominant hand."""
+    weak_hands = {name: (Hand.NON_DOMINANT, _OTHER_HAND.get(dominant[name])) for name in dominant}
+    return {sign for sign in signs if sign.hand in weak_hands[sign.signer]}
+
+
+def _is_timed(signs: list[Sign]) -> bool:
+    return all(sign.start_ms is not None and sign.end_ms is not None for sign in signs)
+
+
+def _span(sign: Sign) -> tuple[int, int]:
+    """A sign of no length still takes a moment."""
+    start = sign.start_ms or 0
+    return start, max(sign.end_ms or 0, start + 1)
+
+
+class _Track:
+    """Signs of one hand, to be searched by time."""
+
+    NEIGHBOURS = 64
+    """No more are compared with one sign, so that faulty times cannot make the search quadratic."""
+
+    def __init__(self, signs: list[Sign]) -> None:
+        self._signs = sorted(signs, key=_span)
+        self._spans = [_span(sign) for sign in self._signs]
+        self._reach = list(accumulate((end for _, end in self._spans), max))
+
+    def together_with(self, sign: Sign) -> Iterator[tuple[Sign, int]]:
+        """Step 2: signs co-occur if they share half of the shorter. Gives the time shared."""
+        start, end = _span(sign)
+        first, stop = bisect_right(self._reach, start), bisect_left(self._spans, (end, 0))
+        for place in range(first, min(stop, first + self.NEIGHBOURS)):
+            its_start, its_end = self._spans[place]
+            shared = min(end, its_end) - max(start, its_start)
+            if 2 * shared >= min(end - start, its_end - its_start):
+                yield self._signs[place], shared
+
+
+def _merge_twins(document: Document, weak: set[Sign]) -> None:
+    """Step 3. The two copies of a sign may have fallen into different utterances."""
+    merged = set()
+    timed: dict[tuple[str, str], list[Sign]] = {(s.signer, s.reading.base): [] for s in weak}
+    for utterance in document.utterances:
+        if _is_timed(utterance.signs):
+            for sign in utterance.signs:
+                if (alike := timed.get((sign.signer, sign.reading.base))) is not None:
+                    alike.append(sign)
+        else:
+            merged.update(_merge_neighbours(utterance.signs, weak))
+    for alike in timed.values():
+        if len(alike) > 1:
+            merged.update(_merge_by_time(alike, weak))
+    weak -= merged
+    document.utterances = [each for each in document.utterances if _survives(each, merged)]
+
+
+def _merge_by_time(signs: list[Sign], weak: set[Sign]) -> Iterator[Sign]:
+    """Closest pairs first, so that a repeated sign finds its own copy. Yields the copies."""
+    strong = _Track([sign for sign in signs if sign not in weak])
+    pairs = [
+        (shared, sign, copy)
+        for copy in signs
+        if copy in weak
+        for sign, shared in strong.together_with(copy)
+    ]
+    for _, sign, copy in sorted(pairs, key=lambda pair: -pair[0]):
+        if copy in weak and _join(sign, copy):
+            weak.remove(copy)
+            yield copy
+
+
+def _merge_neighbours(signs: list[Sign], weak: set[Sign]) -> Iterator[Sign]:
+    """Without times, as in a table with a column a hand, the copy stands beside its sign."""
+    for pair in pairwise(signs):
+        sign, copy = pair if pair[1] in weak else pair[::-1]
+        if copy in weak and _join(sign, copy):
+            weak.remove(copy)
+            yield copy
+
+
+def _join(sign: Sign, copy: Sign) -> bool:
+    """Make `copy` the twin of `sign`, if they are one sign typed on both hands."""
+    identity = attrgetter("signer", "reading.base", "reading.kind", "reading.locus")
+    if _OTHER_HAND.get(sign.hand) != copy.hand or identity(sign) != identity(copy):
+        return False
+    if "chain" in sign.human & copy.human and sign.chain != copy.chain:
+        return False  # a person has said that the hands refer to different things
+    for label in copy.human - sign.human:
+        setattr(sign, label, getattr(copy, label))
+    sign.human |= copy.human
+    sign.hand, sign.twin = Hand.BOTH, copy
+    return True
+
+
+def _survives(utterance: Utterance, merged: set[Sign]) -> bool:
+    """Take the merged copies out. An utterance that held nothing else goes with them."""
+    if merged.isdisjoint(utterance.signs):
+        return True
+    utterance.signs = [sign for sign in utterance.signs if sign not in merged]
+    return bool(utterance.signs or utterance.translations or utterance.id or utterance.extra)
+
+
+def _put_in_order(signs: list[Sign], weak: set[Sign]) -> None:
+    """Step 4: by time, with the dominant hand first where the hands begin together."""
+    if len(signs) < 2 or not _is_timed(signs):
+        return
+    if weak.isdisjoint(signs):
+        signs.sort(key=attrgetter("start_ms"))
+        return
+    strong = _Track([sign for sign in signs if sign not in weak])
+
+    def place(sign: Sign) -> tuple[int, int, int]:
+        start = sign.start_ms or 0
+        if sign not in weak:
+            return start, 0, 0
+        # A sign made alone for longer than it is then shared, as a buoy may be, keeps its place.
+        partner, shared = next(strong.together_with(sign), (sign, 0))
+        lead = (partner.start_ms or 0) - start
+        return start + (lead if 0 < lead <= shared else 0), 1, start
+
+    signs.sort(key=place)
