@@ -14,7 +14,7 @@ from operator import attrgetter
 
 from signloci import limits
 from signloci.conventions import Convention
-from signloci.document import Document, Hand, Sign, Signer, Utterance
+from signloci.document import Document, Hand, Kind, Sign, Signer, Utterance
 from signloci.errors import SignlociError
 
 LANGUAGE_SAMPLE = 200
@@ -160,8 +160,7 @@ def _merge_neighbours(signs: list[Sign], weak: set[Sign]) -> Iterator[Sign]:
 
 def _join(sign: Sign, copy: Sign) -> bool:
     """Make `copy` the twin of `sign`, if they are one sign typed on both hands."""
-    identity = attrgetter("signer", "reading.base", "reading.kind", "reading.locus")
-    if _OTHER_HAND.get(sign.hand) != copy.hand or identity(sign) != identity(copy):
+    if _OTHER_HAND.get(sign.hand) != copy.hand or _identity(sign) != _identity(copy):
         return False
     if "chain" in sign.human & copy.human and sign.chain != copy.chain:
         return False  # a person has said that the hands refer to different things
@@ -170,6 +169,13 @@ def _join(sign: Sign, copy: Sign) -> bool:
     sign.human |= copy.human
     sign.hand, sign.twin = Hand.BOTH, copy
     return True
+
+
+def _identity(sign: Sign) -> tuple[object, ...]:
+    """Variant marks do not tell two glosses apart, but the handshapes of depicting signs do."""
+    reading = sign.reading
+    form = sign.gloss.upper().split() if reading.kind is Kind.DEPICTING else reading.base
+    return sign.signer, reading.kind, form, reading.locus
 
 
 def _survives(utterance: Utterance, merged: set[Sign]) -> bool:

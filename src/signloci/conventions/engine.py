@@ -6,10 +6,11 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from signloci.conventions.glosses import GlossReader, cleaned, compiled
-from signloci.conventions.schema import Definition, Role, TierRule
+from signloci.conventions.schema import Definition, Role
 from signloci.document import Hand, Reading
 
 _PUNCTUATION = re.compile(r"[\W_]+")
+_LONGEST_NAME = 200  # a longer one is a sentence in a table's first row, and names nothing
 
 
 class TierRole(NamedTuple):
@@ -36,7 +37,7 @@ class Convention:
         self._tiers = definition.tiers + generic.tiers
         self._signers = definition.signers + generic.signers
         self.upos_of: Mapping[str, str] = _Tags(generic.upos | definition.upos)
-        self.tier: Callable[[str], TierRole | None] = lru_cache(4096)(self._tier)
+        self._found: Callable[[str, int], TierRole | None] = lru_cache(4096)(self._find)
 
     def __repr__(self) -> str:
         return f"<Convention {self.name}>"
@@ -62,17 +63,21 @@ class Convention:
         leaders = [language for language, n in counts.items() if n == max(counts.values()) and n]
         return leaders[0] if len(leaders) == 1 else self.language
 
+    def tier(self, name: str) -> TierRole | None:
+        """What the tier or column of this name holds, if it is one that signloci reads."""
+        return self._found(name, len(self._tiers))
+
     def own_tier(self, name: str) -> TierRole | None:
         """As `tier`, but without the names that any corpus may use."""
-        return self._find(name, self.definition.tiers)
+        return self._found(name, len(self.definition.tiers))
 
-    def _tier(self, name: str) -> TierRole | None:
-        return self._find(name, self._tiers)
-
-    def _find(self, name: str, rules: tuple[TierRule, ...]) -> TierRole | None:
+    def _find(self, name: str, rules: int) -> TierRole | None:
+        """Try the first so many rules."""
+        if not rules or len(name) > _LONGEST_NAME:
+            return None
         for rest, signer in self._with_and_without_signer(cleaned(name)):
             squeezed = _squeezed(rest)
-            for rank, rule in enumerate(rules):
+            for rank, rule in enumerate(self._tiers[:rules]):
                 found = None
                 if rule.pattern:
                     pattern = compiled(rule.pattern)
@@ -93,6 +98,7 @@ class Convention:
                 yield name[: found.start()] + name[found.end() :], signer
 
 
+@lru_cache(maxsize=4096)
 def _squeezed(name: str) -> str:
     """`Gloss (RH)`, `gloss_rh` and `GlossRH` are one name."""
     return _PUNCTUATION.sub("", cleaned(name)).lower() or name

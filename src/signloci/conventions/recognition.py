@@ -50,9 +50,10 @@ def _corpora() -> list[Convention]:
 
 def _fitting(names: list[str]) -> list[Convention]:
     """Those that know one of the tiers as their own gloss tier, best first; of close kin, one."""
-    corpora = _corpora()
-    known = {each: [role for name in names if (role := each.own_tier(name))] for each in corpora}
-    found = [each for each in corpora if any(role.role == "gloss" for role in known[each])]
+    known = {
+        each: [found.role for found in map(each.own_tier, names) if found] for each in _corpora()
+    }
+    found = [each for each, roles in known.items() if "gloss" in roles or "second_gloss" in roles]
     families: dict[str, Convention] = {}
     for each in sorted(found, key=lambda each: -len(known[each])):
         families.setdefault(each.definition.extends or each.name, each)

@@ -1,0 +1,151 @@
+"""What a corpus holds, and which of its glosses break its convention: `signloci inspect`."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from signloci import formats, pipeline
+from signloci.document import Document, Hand, Kind
+from signloci.errors import SignlociError
+
+
+class Fault(Struct, gc=False):
+    """A gloss that breaks the convention, and where to find it."""
+
+    file: str
+    document: str
+    utterance: str  # its id, or else its number
+    signer: str
+    hand: Hand
+    start_ms: int | None
+    gloss: str
+    problem: str
+
+
+class SignerSummary(Struct):
+    name: str
+    participant: str
+    dominant: Hand
+    hands: dict[str, int]  # signs made with each
+
+
+class FileSummary(Struct, kw_only=True):
+    file: str
+    convention: str = ""
+    language: str = ""
+    documents: int = 0
+    utterances: int = 0
+    signs: int = 0
+    points: int = 0
+    tiers: dict[str, str] = {}  # what each was read as
+    signers: list[SignerSummary] = []
+    error: str = ""  # why the file could not be read
+    annotations: dict[str, int] = {}  # on each tier of an ELAN file that could not be read
+
+
+class GlossCount(Struct, gc=False):
+    gloss: str
+    count: int
+    kind: Kind
+    lexical: str
+
+
+class Survey(Struct, kw_only=True):
+    files: list[FileSummary] = []
+    kinds: dict[str, int] = {}
+    distinct_glosses: int = 0
+    frequent: list[GlossCount] = []
+    faults: list[Fault] = []
+
+
+def survey(
+    paths: Sequence[Path],
+    *,
+    top: int = 20,
+    report: Callable[[str, int, int], None] = lambda task, done, total: None,
+    **options: Any,
+) -> Survey:
+    """Look through files one at a time. `options` are those of `pipeline.read_all`."""
+    found = Survey()
+    glosses: Counter[tuple[str, Kind, str]] = Counter()
+    for done, path in enumerate(paths):
+        report("Inspecting", done, len(paths))
+        try:
+            documents = pipeline.read_all(path, pose=False, **options)
+        except SignlociError as error:
+            found.files.append(_unread(path, error))
+            continue
+        found.files.append(_summary(path, documents))
+        for document in documents:
+            glosses.update((s.gloss, s.reading.kind, s.reading.lexical) for s in document.signs)
+            found.faults += _faults(path, document)
+    kinds: Counter[str] = Counter()
+    for (_, kind, _), count in glosses.items():
+        kinds[kind.value] += count
+    found.kinds = dict(kinds.most_common())
+    found.distinct_glosses = len({gloss for gloss, _, _ in glosses})
+    found.frequent = [
+        GlossCount(gloss, count, kind, lexical)
+        for (gloss, kind, lexical), count in glosses.most_common(top)
+    ]
+    return found
+
+
+def _unread(path: Path, error: SignlociError) -> FileSummary:
+    """The tiers and their sizes tell the user which ones to name."""
+    error.path = error.path or path
+    summary = FileSummary(file=str(path), error=str(error))
+    if formats.format_of(path) == "eaf":
+        from signloci.formats import elan
+
+        with suppress(SignlociError):  # the same fault again, in a file that is not ELAN at all
+            summary.annotations = elan.tier_counts(path)
+    return summary
+
+
+def _summary(path: Path, documents: list[Document]) -> FileSummary:
+    return FileSummary(
+        file=str(path),
+        convention=", ".join(sorted({each.convention for each in documents})),
+        language=", ".join(sorted({each.language for each in documents} - {""})),
+        documents=len(documents),
+        utterances=sum(len(each.utterances) for each in documents),
+        signs=sum(len(each.signs) for each in documents),
+        points=sum(len(each.points) for each in documents),
+        tiers={name: role for each in documents for name, role in each.tiers.items()},
+        signers=_signers(documents),
+    )
+
+
+def _signers(documents: list[Document]) -> list[SignerSummary]:
+    """A in one document and A in the next are counted together, unless they plainly differ."""
+    hands: dict[tuple[str, str, Hand], Counter[str]] = {}
+    for document in documents:
+        counts = {
+            name: hands.setdefault((name, signer.participant, signer.dominant), Counter())
+            for name, signer in document.signers.items()
+        }
+        for sign in document.signs:
+            counts[sign.signer][sign.hand.value or "not given"] += 1
+    return [SignerSummary(*who, dict(made.most_common())) for who, made in hands.items()]
+
+
+def _faults(path: Path, document: Document) -> Iterator[Fault]:
+    for number, utterance in enumerate(document.utterances, 1):
+        for merged in utterance.signs:
+            for sign in (merged, merged.twin):
+                if sign is not None and sign.reading.problem:
+                    yield Fault(
+                        file=str(path),
+                        document=document.name,
+                        utterance=utterance.id or str(number),
+                        signer=sign.signer,
+                        hand=sign.hand,
+                        start_ms=sign.start_ms,
+                        gloss=sign.gloss,
+                        problem=sign.reading.problem,
+                    )
