@@ -75,17 +75,12 @@ def _chains(
     fixed = fixed_chains(signs)
     # Links end at these. They pass through an emptied sign, and through I and YOU.
     anchors = {place for place, chain in fixed.items() if chain and place not in meant}
-    mentions = set(links).union(
-        link.antecedent for place, link in links.items() if place not in fixed
-    )
     fresh_ids = _fresh_ids(set(fixed.values()))
     chain_of = dict(fixed)
-    groups = [
-        (free, group)
-        for group in _connected(links, anchors)
-        if (free := [place for place in group if place in mentions and place not in fixed])
-    ]
+    groups = [([p for p in group if p not in fixed], group) for group in _connected(links, anchors)]
     for free, group in sorted(groups):
+        if not any(place in links or place in meant for place in free):
+            continue  # a person has taken every point out of this group
         anchor = next((fixed[place] for place in group if place in anchors), "") if anchors else ""
         chain = anchor or _usual_chain(group, signs, fixed) or next(fresh_ids)
         chain_of.update(dict.fromkeys(free, chain))

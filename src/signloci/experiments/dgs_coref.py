@@ -17,6 +17,7 @@ from msgspec.structs import replace
 from signloci.coref.referents import is_participant, participants
 from signloci.document import Document, Kind, Sign
 from signloci.metrics.coref import Figures, Scores, score
+from signloci.metrics.coref_documents import Chains, Protocol
 
 VIEWS = ("all", "I/YOU", "INDEX", "as released")
 
@@ -96,6 +97,18 @@ def score_all(gold: Sequence[Document], predicted: Sequence[Document]) -> dict[s
     """The counts of all conversations added up, as the CoNLL scorer does."""
     each = [score_document(*pair) for pair in zip(gold, predicted, strict=True)]
     return {view: sum((scores[view] for scores in each), Scores()) for view in VIEWS}
+
+
+def protocol(view: str) -> Protocol:
+    """A view, for `metrics.coref_documents.compare`, which first aligns the signs of two files."""
+
+    def spans(chains: list[list[int]]) -> Chains:
+        return [[(place, place) for place in chain] for chain in chains]
+
+    return Protocol(
+        gold=lambda document: spans(gold_chains(document, view)),
+        predicted=lambda document: spans(predicted_chains(document, view)),
+    )
 
 
 def _is_annotated(sign: Sign) -> bool:
