@@ -14,6 +14,12 @@ XY = tuple[float, float]
 LABELS = ("lexical", "upos", "xpos", "name", "chain", "referent", "function")
 """The fields of a Sign that either a person or a model may fill."""
 
+UPOS = (
+    "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM",
+    "PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X",
+)  # fmt: skip
+"""The parts of speech of Universal Dependencies."""
+
 
 class Kind(StrEnum):
     LEXICAL = "lexical"

@@ -5,8 +5,9 @@ import os
 import re
 import shutil
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import IO, cast
 
@@ -95,8 +96,11 @@ def read_lines(path: Path) -> list[str]:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """Write a file that appears whole or not at all, even if the process is killed."""
+def replacing(path: Path, last_look: Callable[[Path], None] | None = None) -> Iterator[IO[bytes]]:
+    """Write a file that appears whole or not at all, even if the process is killed.
+
+    If there is a file to replace, `last_look` is first called with the finished new one.
+    """
     target = path.resolve()
     partial = target.with_name(f".{target.name}.{os.urandom(4).hex()}.partial")
     try:
@@ -108,6 +112,8 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
                 yield stream
                 stream.flush()
                 os.fsync(stream.fileno())
+            if last_look and target.exists():
+                last_look(partial)
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
@@ -119,9 +125,13 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
         ) from None
 
 
-def write_chunks(path: Path, chunks: Iterable[bytes]) -> None:
+def write_chunks(
+    path: Path, chunks: Iterable[bytes], last_look: Callable[[Path], None] | None = None
+) -> None:
     """Write atomically, packing a name that ends in `.gz`."""
-    with replacing(path) as stream:
+    rest = iter(chunks)
+    chunks = chain([next(rest, b"")], rest)  # most of the work, and of the errors, come first
+    with replacing(path, last_look) as stream:
         if is_gzipped(path):
             with gzip.GzipFile("", "wb", 6, stream, mtime=0) as packed:
                 packed.writelines(chunks)

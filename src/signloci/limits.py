@@ -28,3 +28,6 @@ EDIT_BYTES = 16 * MEGABYTE
 
 PROJECT_LAYERS = 200
 """Annotators in one workbench project."""
+
+CONVENTION_BYTES = MEGABYTE
+"""A convention file."""

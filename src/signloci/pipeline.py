@@ -1,46 +1,240 @@
 """The stages in order: the one entry that the command line, the library and the web page share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
 
-from signloci import conventions, files, formats
-from signloci.document import Document
+from signloci import conventions, files, formats, safekeeping
+from signloci.document import LABELS, UNREAD, Document
+from signloci.errors import SignlociError
 from signloci.formats.options import ReadOptions
 from signloci.linearize import linearize
 
+if TYPE_CHECKING:
+    from signloci.tagging import Tagger
+    from signloci.translation import Translator
+
 StrPath = str | PathLike[str]
+Names = str | Sequence[str]
+Sources = StrPath | Sequence[StrPath]
+Report = Callable[[str, int, int], None]
+
+WRITTEN = (*(name for name, found in formats.FORMATS.items() if found.dump), "html")
+"""The formats that `write` knows."""
 
 
 def read_all(
-    path: StrPath, *, convention: str | None = None, **names: Sequence[str]
+    path: StrPath,
+    *,
+    convention: StrPath | None = None,
+    pose: Sources | Literal[False] | None = None,
+    video: Sources = (),
+    pose_fps: float | None = None,
+    mirrored: bool = False,
+    gloss: Names = (),
+    right: Names = (),
+    left: Names = (),
+    translation: Names = (),
+    mouthing: Names = (),
+    pos: Names = (),
+    report: Report | None = None,
+    earlier_output: Path | None = None,
+    expected_convention: str = "",
 ) -> list[Document]:
-    """Every document in a file, with its glosses read and its two hands merged."""
-    options = ReadOptions(convention=convention or "", **{k: tuple(v) for k, v in names.items()})
-    documents = formats.read(Path(path), options)
-    glosses = (sign.gloss for document in documents for sign in document.signs)
-    stated = convention or documents[0].convention
-    chosen = (
-        conventions.load(stated) if stated else conventions.recognise(documents[0].tiers, glosses)
+    """Every document in a file, with its glosses read and its two hands merged.
+
+    Pose is looked for beside the file unless `pose` or `video` names it, or `pose` is False.
+    `gloss`, `right`, `left`, `translation`, `mouthing` and `pos` name tiers or columns.
+    An `earlier_output` is an ELAN file made from this one, and is read in its place.
+    The `expected_convention`, such as a model's, is taken where the glosses do not tell.
+    """
+    path = Path(path)
+    options = ReadOptions(
+        convention=str(convention or ""),
+        gloss=_several(gloss),
+        right=_several(right),
+        left=_several(left),
+        translation=_several(translation),
+        mouthing=_several(mouthing),
+        pos=_several(pos),
     )
-    for document in documents:
-        document.path = str(path)
-        linearize(document, chosen)
+    try:
+        documents = formats.read(earlier_output or path, options)
+        for document in documents:
+            document.path = str(path)
+        if earlier_output and len(documents) == 1:
+            documents[0].name = files.plain_name(path).stem
+        _linearize(documents, options.convention, expected_convention)
+    except SignlociError as error:
+        error.path = error.path or earlier_output or path
+        raise
+    if pose is not False:
+        from signloci.formats import pose as poses
+
+        sources, videos = _several(pose or ()), _several(video)
+        if len(documents) > 1 and (sources or videos):
+            raise SignlociError(
+                f"it holds {len(documents)} documents, and pose belongs to one.",
+                "Give a transcript that holds one recording.",
+                path=path,
+            )
+        beside = poses.find_beside(path) if len(documents) == 1 and not (sources or videos) else []
+        for document in documents:
+            poses.attach(
+                document,
+                [*sources, *beside],
+                videos=videos,
+                fps=pose_fps,
+                mirrored=mirrored,
+                report=report,
+            )
     return documents
 
 
-def read(path: StrPath, *, convention: str | None = None) -> Document:
-    return read_all(path, convention=convention)[0]
+def read(path: StrPath, **options: Any) -> Document:
+    """The one document in a file. It takes the options of `read_all`."""
+    documents = read_all(path, **options)
+    if len(documents) != 1:
+        raise SignlociError(
+            f"it holds {len(documents)} documents.", "Read it with signloci.read_all.", path=path
+        )
+    return documents[0]
 
 
-def annotate(document: Document, *, resolver: str = "loci") -> Document:
+def annotate(
+    document: Document,
+    *,
+    resolver: StrPath = "loci",
+    tagger: "StrPath | Tagger | None" = None,
+    translator: "StrPath | Translator | None" = None,
+    replace: Names = (),
+) -> Document:
+    """Tag, resolve and, given a translator, draft translations. The document is changed in place.
+
+    A person's labels are kept, but for the fields that `replace` names, such as "upos" or "chain".
+    """
     from signloci import coref, tagging
 
-    tagging.tag(document)
+    _forget(document, frozenset(_several(replace)))
+    tagging.tag(document, Path(tagger) if isinstance(tagger, str | PathLike) else tagger)
     coref.resolve(document, resolver)
+    if translator is not None:
+        from signloci import translation
+
+        if isinstance(translator, str | PathLike):
+            translator = translation.load(translator)
+        translation.draft(document, translator)
     return document
 
 
-def write(documents: Document | Iterable[Document], path: StrPath) -> None:
-    many = [documents] if isinstance(documents, Document) else documents
-    files.write_chunks(Path(path), formats.dump(many, formats.format_of(Path(path))))
+def write(
+    documents: Document | Iterable[Document],
+    path: StrPath,
+    *,
+    overwrite: bool = False,
+    gold: Sequence[Document] | None = None,
+) -> Path | None:
+    """Write the format that the name's extension says, whole or not at all.
+
+    A file that a document was read from is refused unless `overwrite` is set. If another file is
+    replaced that holds a person's work, a copy is kept and its path returned. An HTML report shows
+    its errors against `gold`.
+    """
+    path, backups = Path(path), []
+    name = output_format(path)
+    each = _apart_from(
+        path, [documents] if isinstance(documents, Document) else documents, overwrite
+    )
+    if name == "html":
+        from signloci import report
+
+        chunks = report.dump(each, gold)
+    else:
+        chunks = formats.dump(each, name)
+    files.write_chunks(path, chunks, lambda new: backups.append(safekeeping.keep_backup(path, new)))
+    return backups[0] if backups else None
+
+
+def output_format(path: Path) -> str:
+    name = formats.format_of(path)
+    if name not in WRITTEN:
+        raise SignlociError(
+            "the name does not end in a format that signloci writes.",
+            f"End it in one of .{' .'.join(WRITTEN)}",
+            path=path,
+        )
+    return name
+
+
+def refuse_to_overwrite(source: StrPath, target: Path) -> None:
+    if target.exists() and Path(source).is_file() and target.samefile(source):
+        raise SignlociError(
+            "this is the input, which is not overwritten unless you ask.",
+            "Choose another name for the output, or add --overwrite (overwrite=True in Python).",
+            path=target,
+        )
+
+
+def demo_document() -> Document:
+    """An invented conversation between two signers, with pose, as `read` would give it."""
+    from signloci import sample
+    from signloci.formats.pose import geometry
+
+    document = sample.conversation()
+    linearize(document, conventions.load(document.convention))
+    geometry.locate(document)
+    return document
+
+
+def _several(values: Sources) -> tuple[str, ...]:
+    return tuple(map(str, [values] if isinstance(values, str | PathLike) else values))
+
+
+def _linearize(documents: list[Document], convention: str, expected: str) -> None:
+    """By the convention asked for, else the one that the file states, else the likeliest."""
+    unstated = [document for document in documents if not (convention or document.convention)]
+    if unstated:
+        recognised = _recognise(unstated, expected)
+    chosen = conventions.load(convention) if convention else None
+    for document in documents:
+        if chosen or not document.convention:
+            linearize(document, chosen or recognised)
+        elif document.convention in conventions.NAMES:  # a name in a file is never taken as a path
+            linearize(document, conventions.load(document.convention))
+        elif any(sign.reading == UNREAD for sign in document.signs):
+            raise SignlociError(
+                f"it was written with a convention of your own, {document.convention!r}.",
+                "Name its file again, with --convention.",
+            )
+
+
+def _recognise(documents: list[Document], expected: str) -> conventions.Convention:
+    glosses = (sign.gloss for document in documents for sign in document.signs)
+    fallback = conventions.load(expected) if expected in conventions.NAMES else None
+    try:
+        found = conventions.recognise(documents[0].tiers, glosses)
+    except SignlociError:
+        if fallback is None:
+            raise
+        return fallback
+    return fallback if fallback and found.name == "plain" else found
+
+
+def _forget(document: Document, labels: frozenset[str]) -> None:
+    if unknown := labels.difference(LABELS):
+        raise SignlociError(
+            f"there is no label called {min(unknown)!r}.", f"Choose from {', '.join(LABELS)}."
+        )
+    for sign in document.signs if labels else ():
+        for each in filter(None, (sign, sign.twin)):
+            for label in labels & each.human:
+                setattr(each, label, each.reading.lexical if label == "lexical" else "")
+            each.human -= labels
+
+
+def _apart_from(path: Path, documents: Iterable[Document], overwrite: bool) -> Iterator[Document]:
+    for document in documents:
+        if not overwrite:
+            refuse_to_overwrite(document.path, path)
+        yield document

@@ -1,0 +1,7 @@
+"""Annotating or converting files and whole folders, on all cores."""
+
+from signloci.batch.job import Job, Outcome
+from signloci.batch.planning import find_inputs
+from signloci.batch.running import run
+
+__all__ = ["Job", "Outcome", "find_inputs", "run"]

@@ -1,0 +1,147 @@
+"""Running a job over its inputs. One bad input is reported, and the rest go on."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from signloci import formats, pipeline
+from signloci.batch.job import Job, Outcome
+from signloci.batch.ledger import Ledger
+from signloci.batch.planning import find_inputs, plan
+from signloci.document import Document
+from signloci.errors import SignlociError
+from signloci.safekeeping import Corrections
+
+_Result = TypeVar("_Result")
+
+
+def run(
+    job: Job,
+    inputs: Sequence[Path],
+    output: Path,
+    *,
+    to: str | None = None,
+    workers: int | None = None,
+    report: pipeline.Report,
+    tell: Callable[[Outcome], None],
+) -> None:
+    """Write the file `output` or, given a format `to`, a file for each input in that folder.
+
+    `tell` is called as each input is done with.
+    """
+    job.check()
+    if to:
+        _into_folder(job, plan(inputs, output, to), output, workers, report, tell)
+        return
+    name, sources = pipeline.output_format(output), find_inputs(inputs, output)
+    if len(sources) == 1:
+        tell(job.run(sources[0], output, report))
+    elif name in formats.FORMATS and not formats.FORMATS[name].holds_many:
+        raise SignlociError(
+            f"{len(sources)} inputs cannot be written as one .{name} file.",
+            f"Give -o a folder, and add --to {name}.",
+            path=output,
+        )
+    else:
+        _into_one_file(job, sources, output, workers, report, tell)
+
+
+def _into_folder(
+    job: Job,
+    targets: dict[Path, Path],
+    folder: Path,
+    workers: int | None,
+    report: pipeline.Report,
+    tell: Callable[[Outcome], None],
+) -> None:
+    by_place = {source.resolve(): source for source in targets}
+    for source, target in targets.items():
+        other = by_place.get(target.resolve())
+        if other and (other != source or not job.overwrite):
+            pipeline.refuse_to_overwrite(other, target)
+    ledger, tasks = Ledger(folder, job), []
+    for source, target in targets.items():
+        if ledger.is_finished(source, target):
+            tell(Outcome(source, target, skipped=True))
+        else:
+            tasks.append((job, source, target))
+    for outcome in _map(_to_file, tasks, workers, report):
+        if not outcome.error:
+            ledger.add(outcome.source, outcome.target)
+        tell(outcome)
+
+
+def _into_one_file(
+    job: Job,
+    sources: list[Path],
+    target: Path,
+    workers: int | None,
+    report: pipeline.Report,
+    tell: Callable[[Outcome], None],
+) -> None:
+    for source in () if job.overwrite else sources:
+        pipeline.refuse_to_overwrite(source, target)
+    corrections = job.corrections(target)
+    tasks = [(job, source, target, corrections) for source in sources]
+
+    def documents() -> Iterator[Document]:
+        failed = 0
+        for outcome, finished in _map(_to_documents, tasks, workers, report):
+            tell(outcome)
+            failed += bool(outcome.error)
+            yield from finished
+        if failed == len(tasks):
+            raise SignlociError("not written, because no input could be read.", path=target)
+
+    if backup := job.write(documents(), target):
+        whole = Outcome(target, target)
+        whole.note_backup(backup)
+        tell(whole)
+
+
+def _to_file(job: Job, source: Path, target: Path) -> Outcome:
+    try:
+        return job.run(source, target)
+    except SignlociError as error:
+        return _failed(source, target, error)
+
+
+def _to_documents(
+    job: Job, source: Path, target: Path, corrections: Corrections | None
+) -> tuple[Outcome, list[Document]]:
+    try:
+        documents = job.process(source, corrections, alone=False)
+    except SignlociError as error:
+        return _failed(source, target, error), []
+    outcome = Outcome(source, target)
+    outcome.count(documents)
+    if formats.format_of(target) != "html":  # spare the way back between processes
+        for document in documents:
+            document.pose = {}
+            document.source = None if isinstance(document.source, bytes) else document.source
+    return outcome, documents
+
+
+def _failed(source: Path, target: Path, error: SignlociError) -> Outcome:
+    error.path = error.path or source
+    return Outcome(source, target, error=str(error))
+
+
+def _map(
+    work: Callable[..., _Result],
+    tasks: Sequence[tuple[Any, ...]],
+    workers: int | None,
+    report: pipeline.Report,
+) -> Iterator[_Result]:
+    """Results in order, with few waiting at once, so that memory stays flat."""
+    from joblib import Parallel, cpu_count, delayed
+
+    count = max(min(workers or cpu_count(), len(tasks)), 1)
+    report("Files", 0, len(tasks))
+    with Parallel(count, return_as="generator", batch_size=1) as parallel:
+        # joblib runs ahead of a slow reader without limit, so it gets a round at a time.
+        for start in range(0, len(tasks), size := 16 * count):
+            results = parallel(delayed(work)(*task) for task in tasks[start : start + size])
+            for done, result in enumerate(results, start + 1):
+                report("Files", done, len(tasks))
+                yield result

@@ -1,0 +1,193 @@
+"""`signloci annotate` and `signloci convert`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from signloci.cli.groups import main
+from signloci.cli.shared import PATH, Command, note, progress, read_options
+
+if TYPE_CHECKING:
+    from signloci.batch import Job, Outcome
+
+_FORMATS = ("eaf", "conllu", "conll", "csv", "tsv", "jsonl", "txt", "html")
+_LABELS = ("lexical", "upos", "xpos", "name", "chain", "referent", "function")
+
+
+def _in_and_out(command: Command) -> Command:
+    options = (
+        click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=PATH),
+        click.option(
+            "-o",
+            "--output",
+            required=True,
+            metavar="OUT",
+            help=f"A file, whose extension picks the format (.{' .'.join(_FORMATS)}), or a folder.",
+        ),
+        click.option(
+            "--to",
+            metavar="F",
+            type=click.Choice([*_FORMATS, *(f"{name}.gz" for name in _FORMATS)], False),
+            help="The format of the files in the folder OUT. The default is eaf.",
+        ),
+        click.option(
+            "--jobs",
+            "workers",
+            type=click.IntRange(1),
+            metavar="N",
+            help="Cores. The default is all.",
+        ),
+        click.option("--overwrite", is_flag=True, help="Let the output replace the input."),
+    )
+    command = read_options(command)
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+@main.command()
+@_in_and_out
+@click.option(
+    "--pose",
+    multiple=True,
+    metavar="[SIGNER=]FILE",
+    help="OpenPose JSON, a .pose file or a folder of frames. Looked for beside the input.",
+)
+@click.option("--no-pose", is_flag=True, help="Do not look for pose.")
+@click.option("--video", multiple=True, metavar="[SIGNER=]FILE", help="Estimate pose from this.")
+@click.option(
+    "--pose-fps",
+    type=click.FloatRange(1, 1000),
+    metavar="N",
+    help="The frame rate, where the pose does not state it or states it wrongly.",
+)
+@click.option("--mirrored", is_flag=True, help="The video shows the signer as a mirror would.")
+@click.option(
+    "--resolver",
+    default="loci",
+    metavar="loci|paper|MODEL",
+    help="The locus tracker (the default), Yin et al.'s multigraph, or a trained model.",
+)
+@click.option("--tagger", type=PATH, metavar="MODEL", help="From `signloci train tagger`.")
+@click.option("--translator", type=PATH, metavar="MODEL", help="Adds draft translations.")
+@click.option(
+    "--replace",
+    multiple=True,
+    type=click.Choice([*_LABELS, "all"], False),
+    help="Replace this label even where a person gave it.",
+)
+@click.option("--gold", type=PATH, metavar="FILE", help="Show errors against it in an HTML report.")
+def annotate(
+    inputs: tuple[Path, ...],
+    output: str,
+    to: str | None,
+    workers: int | None,
+    overwrite: bool,
+    no_pose: bool,
+    resolver: str,
+    tagger: Path | None,
+    translator: Path | None,
+    replace: tuple[str, ...],
+    gold: Path | None,
+    **reading: Any,
+) -> None:
+    """Add lexical glosses, parts of speech and referents.
+
+    INPUT is a transcript or a folder of them. Labels that a person gave are kept, also those
+    corrected in an earlier OUT.
+    """
+    from signloci.batch import Job, find_inputs
+
+    if reading["pose"] or reading["video"]:
+        if no_pose:
+            raise click.UsageError("--no-pose contradicts --pose and --video.")
+        if len(find_inputs(inputs)) > 1:
+            raise click.UsageError(
+                "--pose and --video belong to one transcript. For several, put each one's pose "
+                "beside it, under the same name."
+            )
+    if gold and "html" not in (to or Path(output).name).lower():
+        raise click.UsageError("--gold is for a report: -o report.html")
+    job = Job(
+        reading=reading | {"pose": False} if no_pose else reading,
+        resolver=resolver,
+        tagger=tagger,
+        translator=translator,
+        replace=_LABELS if "all" in replace else replace,
+        gold=gold,
+        overwrite=overwrite,
+    )
+    _run(job, inputs, output, to, workers)
+
+
+@main.command()
+@_in_and_out
+@click.option("--lexical", is_flag=True, help="Write lexical glosses in place of the typed ones.")
+def convert(
+    inputs: tuple[Path, ...],
+    output: str,
+    to: str | None,
+    workers: int | None,
+    overwrite: bool,
+    lexical: bool,
+    **reading: Any,
+) -> None:
+    """Change the format, without running any model."""
+    from signloci.batch import Job
+
+    job = Job(
+        reading=reading | {"pose": False}, annotate=False, lexical=lexical, overwrite=overwrite
+    )
+    _run(job, inputs, output, to, workers)
+
+
+def _run(
+    job: "Job", inputs: tuple[Path, ...], output: str, to: str | None, workers: int | None
+) -> None:
+    from signloci import batch
+
+    path = Path(output)
+    if path.is_dir() or output.endswith(("/", "\\")) or not path.suffix:
+        to = to or "eaf"
+    elif to and path.name.lower().endswith(
+        tuple(f".{name}{gz}" for name in _FORMATS for gz in ("", ".gz"))
+    ):
+        if not path.name.lower().endswith((f".{to}", f".{to}.gz")):
+            raise click.UsageError(f"--to {to} contradicts the name {path.name}.")
+        to = None
+    outcomes: list[Outcome] = []
+
+    def tell(outcome: "Outcome") -> None:
+        outcomes.append(outcome)
+        if outcome.error:
+            note(outcome.error)
+
+    with progress() as report:
+        batch.run(job, inputs, path, to=to, workers=workers, report=report, tell=tell)
+    _summarise(outcomes, path)
+    if any(outcome.error for outcome in outcomes):
+        click.get_current_context().exit(1)
+
+
+def _summarise(outcomes: "list[Outcome]", output: Path) -> None:
+    sources_of: dict[str, list[Path]] = {}
+    for outcome in outcomes:
+        for text in outcome.notes:
+            sources_of.setdefault(text, []).append(outcome.source)
+    for text, (first, *others) in sources_of.items():
+        note(f"{first.name}{f' and {len(others)} more' if others else ''}: {text}")
+    done = [outcome for outcome in outcomes if outcome.conventions]
+    if done:
+        taken = ", ".join(dict.fromkeys(name for each in done for name in each.conventions))
+        signs, points = sum(each.signs for each in done), sum(each.points for each in done)
+        note(f"Wrote {output}: {signs:,} signs, {points:,} points, convention {taken}.")
+    failed = [outcome.source.name for outcome in outcomes if outcome.error]
+    skipped = sum(outcome.skipped for outcome in outcomes)
+    if len(done) > 1 or skipped or failed:
+        names = (
+            f" ({', '.join(failed[:10])}{', ...' if len(failed) > 10 else ''})" if failed else ""
+        )
+        note(
+            f"Files: {len(done)} done, {skipped} skipped as finished, {len(failed)} failed{names}."
+        )

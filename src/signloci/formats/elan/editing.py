@@ -1,0 +1,161 @@
+"""Adding to an ELAN tree so that it stays valid, and so that ELAN's next save is safe."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from itertools import count
+from xml.sax.saxutils import escape, quoteattr
+
+from lxml import etree
+
+from signloci.errors import SignlociError
+from signloci.formats.elan.eaf import Eaf, Tier, strings
+from signloci.formats.xml import Element
+
+# The order that the schema gives the children of the root.
+_ORDER = (
+    "LICENSE", "HEADER", "TIME_ORDER", "TIER", "LINGUISTIC_TYPE", "LOCALE", "LANGUAGE",
+    "CONSTRAINT", "CONTROLLED_VOCABULARY", "LEXICON_REF", "REF_LINK_SET", "EXTERNAL_REF",
+)  # fmt: skip
+_LAST_ID = "lastUsedAnnotationId"
+_ASSOCIATION = "Symbolic_Association"
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def checked(text: str) -> str:
+    if found := _NOT_XML.search(text):
+        raise SignlociError(
+            f"ELAN cannot store the control character {found.group()!r} in {text[:60]!r}.",
+            "Remove it from the input, or write another format.",
+        )
+    return text
+
+
+@lru_cache(maxsize=8192)
+def _value(text: str) -> str:
+    escaped = escape(checked(text), {"\r": "&#13;"})
+    return f"<ANNOTATION_VALUE>{escaped}</ANNOTATION_VALUE>"
+
+
+class Editor:
+    def __init__(self, eaf: Eaf) -> None:
+        self.eaf = eaf
+        self.root = eaf.root
+        stated = eaf.property(_LAST_ID)
+        ids = " ".join(strings(self.root, "TIER/ANNOTATION/*/@ANNOTATION_ID"))
+        self._ids = count(
+            _highest("a", f"{ids} a{(stated.text or '').strip()}" if stated is not None else ids)
+            + 1
+        )
+
+    def finish(self) -> None:
+        """ELAN numbers new annotations from this property, without checking for collisions."""
+        self.set_property(_LAST_ID, str(next(self._ids) - 1))
+
+    def set_property(self, name: str, text: str) -> None:
+        """Set a property of the header; empty text removes it."""
+        header, element = self._single("HEADER"), self.eaf.property(name)
+        if text and element is None:
+            element = etree.SubElement(header, "PROPERTY", NAME=name)
+        if element is not None:
+            element.text = text
+            if not text:
+                header.remove(element)
+
+    def add_tier(self, name: str, kind: str, parent: str = "", participant: str = "") -> Tier:
+        """A tier with times of its own or, given a parent, with a value for each of its."""
+        if kind not in strings(self.root, "LINGUISTIC_TYPE/@LINGUISTIC_TYPE_ID"):
+            about = {"LINGUISTIC_TYPE_ID": kind, "TIME_ALIGNABLE": "false" if parent else "true"}
+            self._insert(
+                "LINGUISTIC_TYPE", about | ({"CONSTRAINTS": _ASSOCIATION} if parent else {})
+            )
+        if parent and _ASSOCIATION not in strings(self.root, "CONSTRAINT/@STEREOTYPE"):
+            self._insert("CONSTRAINT", {"STEREOTYPE": _ASSOCIATION})
+        names = (f"{name} {number}" if number > 1 else name for number in count(1))
+        attributes = {
+            "TIER_ID": checked(next(free for free in names if free not in self.eaf.tiers)),
+            "LINGUISTIC_TYPE_REF": kind,
+            "PARENT_REF": parent,
+            "PARTICIPANT": checked(participant),
+        }
+        tier = Tier.of(
+            self._insert("TIER", {key: text for key, text in attributes.items() if text})
+        )
+        self.eaf.tiers[tier.name] = tier
+        return tier
+
+    def add_references(self, tier: Tier, values: Iterable[tuple[str, str]]) -> None:
+        """Add (parent id, text) pairs. Parsing one text is faster than building elements."""
+        self._append(
+            tier,
+            [
+                f'<ANNOTATION><REF_ANNOTATION ANNOTATION_ID="a{next(self._ids)}" ANNOTATION_REF='
+                f"""{f'"{parent}"' if parent.isalnum() else quoteattr(parent)}>"""
+                f"{_value(text)}</REF_ANNOTATION></ANNOTATION>\n"
+                for parent, text in values
+            ],
+        )
+
+    def add_aligned(self, tier: Tier, spans: Iterable[tuple[int, int, str]]) -> list[str]:
+        """Add (start, end, text) annotations, and return their ids."""
+        order, ids, parts = self._single("TIME_ORDER"), [], []
+        for start, end, text in spans:
+            first, last = f"ts{next(self._slot_ids)}", f"ts{next(self._slot_ids)}"
+            etree.SubElement(order, "TIME_SLOT", TIME_SLOT_ID=first, TIME_VALUE=str(start))
+            etree.SubElement(order, "TIME_SLOT", TIME_SLOT_ID=last, TIME_VALUE=str(end))
+            ids.append(f"a{next(self._ids)}")
+            parts.append(
+                f'<ANNOTATION><ALIGNABLE_ANNOTATION ANNOTATION_ID="{ids[-1]}" '
+                f'TIME_SLOT_REF1="{first}" TIME_SLOT_REF2="{last}">{_value(text)}'
+                "</ALIGNABLE_ANNOTATION></ANNOTATION>\n"
+            )
+        self._append(tier, parts)
+        return ids
+
+    def set_value(self, annotation: Element, text: str) -> None:
+        """Change an annotation. Empty text removes it, unless something else refers to it."""
+        wrapper = annotation.getparent()
+        tier = None if wrapper is None else wrapper.getparent()
+        unused = not text and annotation.get("ANNOTATION_ID") not in self._referred_to
+        if unused and wrapper is not None and tier is not None:
+            tier.remove(wrapper)
+            return
+        value = annotation.find("ANNOTATION_VALUE")
+        if value is None:
+            value = etree.SubElement(annotation, "ANNOTATION_VALUE")
+        value.text = checked(text)
+
+    @cached_property
+    def _referred_to(self) -> set[str]:
+        paths = ("TIER/ANNOTATION/*/@ANNOTATION_REF", "REF_LINK_SET/*/@*")
+        return {id for path in paths for ids in strings(self.root, path) for id in ids.split()}
+
+    @cached_property
+    def _slot_ids(self) -> "count[int]":
+        slots = " ".join(strings(self.root, "TIME_ORDER/TIME_SLOT/@TIME_SLOT_ID"))
+        return count(_highest("ts", slots) + 1)
+
+    def _append(self, tier: Tier, annotations: list[str]) -> None:
+        if annotations:
+            tier.element.extend(etree.fromstring(f"<TIER>{''.join(annotations)}</TIER>"))
+
+    def _single(self, tag: str) -> Element:
+        found = self.root.find(tag)
+        return self._insert(tag, {}) if found is None else found
+
+    def _insert(self, tag: str, attributes: dict[str, str]) -> Element:
+        element = etree.Element(tag, attributes)
+        element.tail = "\n"
+        later = _ORDER[_ORDER.index(tag) + 1 :]
+        following = next(self.root.iterchildren(*later), None)
+        if following is None:
+            self.root.append(element)
+        else:
+            following.addprevious(element)
+        return element
+
+
+def _highest(prefix: str, ids: str) -> int:
+    """The highest number in ids such as `a12`, among those that ELAN's 32-bit counter can reach."""
+    numbers = map(int, re.findall(rf" {prefix}([0-9]{{1,10}})(?= )", f" {ids} "))
+    return max((number for number in numbers if number < 2_000_000_000), default=0)
