@@ -1,0 +1,69 @@
+"""What every method of tagging is given, and what it must provide.
+
+A method is a module with `train` and `load`. It knows tags only by their numbers: the `Tagger`
+around it names them, maps them to UPOS, calibrates the confidence and stores the model.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from signloci.document import Document
+from signloci.tagging.lexicon import Shares
+
+Report = Callable[[str, int, int], None]
+
+UNTAGGED = -1
+
+
+def silent(task: str, done: int, total: int) -> None:
+    """The `report` callback of a caller who wants no progress."""
+
+
+class TagSet(Struct, frozen=True):
+    tags: tuple[str, ...]
+    upos: tuple[str, ...]  # what each stands for; empty where that is not known
+    language: str = ""  # of the word list, for documents that do not say
+
+
+class Example(NamedTuple):
+    document: Document
+    tags: list[int]  # for each sign: its place in the tag set, or UNTAGGED
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    """These concern the neural method. The default has no choices, and no chance in it."""
+
+    embeddings: Path | None = None
+    epochs: int = 15
+    seed: int = 0
+
+
+class Decoded(NamedTuple):
+    best: NDArray[np.intp]  # (signs,)
+    shares: Shares  # (signs, tags)
+    names: list[str] | None = None  # BIES, from a method that learns it
+
+
+class Engine(Protocol):
+    def decode(self, document: Document) -> Decoded: ...
+
+    def parts(self) -> dict[str, bytes]: ...
+
+
+class Method(Protocol):
+    def train(
+        self,
+        examples: Sequence[Example],
+        dev: Sequence[Example],
+        tag_set: TagSet,
+        settings: Settings,
+        report: Report,
+    ) -> Engine: ...
+
+    def load(self, parts: Mapping[str, bytes], tag_set: TagSet) -> Engine:
+        """Raises KeyError or ValueError if the parts are damaged."""

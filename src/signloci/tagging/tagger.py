@@ -1,0 +1,132 @@
+"""A trained tagger: its tag set, its calibration and its model file."""
+
+from importlib import import_module
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, NamedTuple, cast
+
+import msgspec
+import numpy as np
+
+from signloci import modelfile
+from signloci.document import UPOS, Document
+from signloci.errors import SignlociError, require_extra
+from signloci.modelfile import Manifest
+from signloci.tagging import evidence
+from signloci.tagging.base import Decoded, Engine, Method, TagSet
+from signloci.tagging.lexicon import Shares, normal
+
+VERSIONS = {"crf": 1, "neural": 1}
+"""Each method, and the version of the layout of its parts."""
+
+
+class Prediction(NamedTuple):
+    """A column for each label, in the order of `Document.signs`."""
+
+    upos: list[str]
+    confidence: list[float]  # in the corpus's own tag if there is one, and else in UPOS
+    xpos: list[str] | None = None
+    names: list[str] | None = None  # from a method that learns them
+
+
+class About(msgspec.Struct, kw_only=True):
+    """What a model file holds for any method."""
+
+    tag_set: TagSet
+    temperature: Annotated[float, msgspec.Meta(ge=0.1, le=10)] = 1.0
+    glosses: list[str] = []  # those of the training data, case-folded
+
+
+class Tagger:
+    def __init__(self, manifest: Manifest, about: About, engine: Engine) -> None:
+        self.manifest, self.about, self.engine = manifest, about, engine
+        self.convention = manifest.convention
+        self.path: Path | None = None
+
+    def __repr__(self) -> str:
+        return f"<Tagger {self.manifest.method} ({self.convention}): {self.column}>"
+
+    @property
+    def column(self) -> str:
+        """The field of a Sign that it learned: `upos`, or `xpos` for a corpus's own tags."""
+        return "upos" if self.about.tag_set.tags == self.about.tag_set.upos else "xpos"
+
+    def predict(self, document: Document) -> Prediction:
+        """Its own opinion, whatever labels the signs already have."""
+        self._check(document)
+        if not any(utterance.signs for utterance in document.utterances):
+            return Prediction([], [])
+        decoded = self.engine.decode(document)
+        best = decoded.best.tolist()
+        tag_set = self.about.tag_set
+        upos = [tag_set.upos[place] for place in best]
+        if not all(upos):
+            upos = [a or b for a, b in zip(upos, untrained(document).upos, strict=True)]
+        xpos = [tag_set.tags[place] for place in best] if self.column == "xpos" else None
+        return Prediction(upos, confidence(decoded, self.about.temperature), xpos, decoded.names)
+
+    def _check(self, document: Document) -> None:
+        if document.convention != self.convention:
+            raise SignlociError(
+                f"this tagger is for the {self.convention} convention, but {document.name} "
+                f"was read as {document.convention or 'none'}.",
+                f"If its glosses do follow {self.convention}, add --convention {self.convention}. "
+                "If not, leave out --tagger, or train one with `signloci train tagger`.",
+                path=self.path,
+            )
+
+    def save(self, path: str | PathLike[str]) -> None:
+        parts = {"tagger.json": msgspec.json.encode(self.about), **self.engine.parts()}
+        modelfile.save(Path(path), self.manifest, parts)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Leave the caches behind when sent to another process."""
+        return _assemble, (self.manifest, self.about, self.engine.parts())
+
+
+_PRIOR_TEMPERATURE = 1.4
+
+
+def untrained(document: Document) -> Prediction:
+    """From the convention and the word lists alone."""
+    shares = evidence.gather(document).shares
+    decoded = Decoded(shares.argmax(axis=1), shares)
+    upos = [UPOS[place] for place in decoded.best.tolist()]
+    return Prediction(upos, confidence(decoded, _PRIOR_TEMPERATURE))
+
+
+def tempered(shares: Shares, temperature: float) -> Shares:
+    """Flatter above 1 and sharper below, with the tags in the same order."""
+    return normal(shares ** (1 / temperature))
+
+
+def confidence(decoded: Decoded, temperature: float) -> list[float]:
+    chosen = tempered(decoded.shares, temperature)[np.arange(len(decoded.best)), decoded.best]
+    return cast(list[float], chosen.round(3).tolist())
+
+
+def method_named(name: str) -> Method:
+    if name not in VERSIONS:
+        raise SignlociError(f"no tagger is called {name!r}.", f"Choose {' or '.join(VERSIONS)}.")
+    if name == "neural":
+        require_extra("neural", "torch", "safetensors")
+    return cast(Method, import_module(f"signloci.tagging.{name}"))
+
+
+def _assemble(manifest: Manifest, about: About, parts: dict[str, bytes]) -> Tagger:
+    return Tagger(manifest, about, method_named(manifest.method).load(parts, about.tag_set))
+
+
+def load(path: str | PathLike[str]) -> Tagger:
+    """Read a model that `signloci train tagger` wrote."""
+    manifest, parts = modelfile.load(Path(path), "tagger", VERSIONS)
+    try:
+        about = msgspec.json.decode(parts["tagger.json"], type=About)
+        tags, upos = about.tag_set.tags, about.tag_set.upos
+        if not tags or len(tags) != len(upos) or not {*upos} <= {*UPOS, ""}:
+            raise ValueError("its tag set makes no sense")
+        tagger = _assemble(manifest, about, parts)
+    except (KeyError, ValueError, msgspec.DecodeError) as error:
+        raise modelfile.damaged(Path(path), error) from None
+    tagger.path = Path(path)
+    return tagger

@@ -1,0 +1,168 @@
+"""From tagged documents to a calibrated Tagger, by any method."""
+
+from collections import Counter
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from signloci import limits
+from signloci.document import UPOS, Document
+from signloci.errors import SignlociError
+from signloci.metrics.tagging import calibration_error
+from signloci.modelfile import Manifest
+from signloci.tagging import evidence, gold
+from signloci.tagging.base import (
+    UNTAGGED,
+    Decoded,
+    Engine,
+    Example,
+    Report,
+    Settings,
+    TagSet,
+    silent,
+)
+from signloci.tagging.tagger import VERSIONS, About, Tagger, confidence, method_named
+
+_ENOUGH_TO_CALIBRATE = 50  # held-out signs
+_TEMPERATURES = np.geomspace(0.5, 3, 37).round(2).tolist()
+_BLOCKS, _HELD_OUT = 10, (2, 7)
+
+
+def train(
+    documents: Sequence[Document],
+    method: str = "crf",
+    *,
+    dev: Sequence[Document] = (),
+    column: str | None = None,
+    embeddings: str | PathLike[str] | None = None,
+    epochs: int | None = None,
+    seed: int = 0,
+    report: Report = silent,
+) -> Tagger:
+    """Learn the tags that people gave: `column` is `upos`, `xpos`, or None for the fuller one.
+
+    The confidence is calibrated on `dev`, or else on a fifth of the data that is held out.
+    """
+    learner = method_named(method)
+    column = column or gold.column_of(documents)
+    tag_set = _tag_set(documents, column)
+    _check_one_convention([*documents, *dev])
+    settings = Settings(
+        embeddings=Path(embeddings) if embeddings else None,
+        epochs=epochs or Settings().epochs,
+        seed=seed,
+    )
+    examples = _examples(documents, tag_set, column)
+    kept, held = (examples, _examples(dev, tag_set, column)) if dev else _hold_out(examples)
+    engine = learner.train(kept, held, tag_set, settings, report)
+    temperature, scores = _calibrate(engine, held)
+    if kept is not examples and method == "crf":  # the neural method needs its held-out signs
+        engine = learner.train(examples, (), tag_set, settings, report)
+
+    glosses = {sign.gloss.casefold() for document in documents for sign in document.signs}
+    manifest = Manifest(
+        task="tagger",
+        method=method,
+        version=VERSIONS[method],
+        convention=documents[0].convention,
+        data=list(dict.fromkeys(Path(each.path).name or each.name for each in documents)),
+        scores={"training signs": _count(examples), **scores},
+        settings={"column": column, "scored on": "dev" if dev else "a held-out fifth"},
+    )
+    about = About(tag_set=tag_set, temperature=temperature, glosses=sorted(glosses))
+    return Tagger(manifest, about, engine)
+
+
+def _check_one_convention(documents: Sequence[Document]) -> None:
+    first = documents[0]
+    for other in documents:
+        if other.convention != first.convention:
+            raise SignlociError(
+                f"{first.name} was read as {first.convention}, but {other.name} as "
+                f"{other.convention}.",
+                "A tagger learns one convention. Leave one out, or name it with --convention.",
+            )
+
+
+def _tag_set(documents: Sequence[Document], column: str) -> TagSet:
+    counts = Counter(tag for each in documents for tag in gold.tags(each, column) if tag)
+    where = documents[0].path if documents else None
+    if not counts:
+        raise SignlociError(
+            "no sign has a part of speech that a person gave.",
+            "Tag some in the workbench, or name the tier or column that has them with --pos.",
+            path=where,
+        )
+    if len(counts) > limits.TAGS:
+        raise SignlociError(
+            f"{len(counts):,} different tags are over the limit of {limits.TAGS}.",
+            "Check that this tier or column holds parts of speech.",
+            path=where,
+        )
+    language = documents[0].language or evidence.gather(documents[0]).language
+    if column == "upos":
+        return TagSet(UPOS, UPOS, language)
+    tags = tuple(sorted(counts))
+    return TagSet(tags, gold.meanings(tags, documents), language)
+
+
+def _examples(documents: Sequence[Document], tag_set: TagSet, column: str) -> list[Example]:
+    places = {tag: place for place, tag in enumerate(tag_set.tags)}
+    found = [
+        Example(each, [places.get(tag, UNTAGGED) for tag in gold.tags(each, column)])
+        for each in documents
+    ]
+    if not _count(found):
+        raise SignlociError(
+            "none of its signs has a tag of the training data.",
+            "Give --dev a file that is tagged in the same way.",
+            path=documents[0].path,
+        )
+    return [example for example in found if _count([example])]
+
+
+def _count(examples: Sequence[Example]) -> int:
+    return sum(len(tags) - tags.count(UNTAGGED) for _, tags in examples)
+
+
+def _hold_out(examples: list[Example]) -> tuple[list[Example], list[Example]]:
+    """Two stretches, each a tenth of the tagged signs. Neighbours share too many glosses."""
+    total = _count(examples)
+    if total * len(_HELD_OUT) < _ENOUGH_TO_CALIBRATE * _BLOCKS:
+        return examples, []
+    kept, held = [], []
+    passed = 0
+    for document, tags in examples:
+        given = np.array(tags)
+        running = passed + np.cumsum(given != UNTAGGED)
+        passed = running[-1]
+        out = np.isin(running * _BLOCKS // total, _HELD_OUT)
+        kept.append(Example(document, np.where(out, UNTAGGED, given).tolist()))
+        held.append(Example(document, np.where(out, given, UNTAGGED).tolist()))
+    return [e for e in kept if _count([e])], [e for e in held if _count([e])]
+
+
+def _calibrate(engine: Engine, held: Sequence[Example]) -> tuple[float, dict[str, float]]:
+    """The temperature that best tells right tags from wrong ones, and the held-out scores."""
+    if not held:
+        return 1.0, {}
+    tags = np.concatenate([example.tags for example in held])
+    tagged = tags != UNTAGGED
+    each = [engine.decode(example.document) for example in held]
+    best = np.concatenate([found.best for found in each])[tagged]
+    decoded = Decoded(best, np.concatenate([found.shares for found in each])[tagged])
+    right = best == tags[tagged]
+
+    def squared_error(temperature: float) -> float:
+        return float(np.square(np.array(confidence(decoded, temperature)) - right).sum())
+
+    enough = len(right) >= _ENOUGH_TO_CALIBRATE
+    temperature = min(_TEMPERATURES, key=squared_error) if enough else 1.0
+    error = calibration_error(confidence(decoded, temperature), right.tolist()) or 0.0
+    return temperature, {
+        "scored signs": len(right),
+        "accuracy": round(100 * float(right.mean()), 2),
+        "calibration error": round(error, 2),
+    }

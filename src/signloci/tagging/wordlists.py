@@ -1,0 +1,138 @@
+"""Counting treebanks and a dictionary of a spoken language into the word list that `lexicon` reads."""
+
+import re
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from signloci.document import UPOS
+from signloci.tagging import lexicon
+from signloci.tagging.lexicon import ANY_WORD, PLACE, Shares, normal
+
+Counts = defaultdict[str, Shares]
+
+_INFLECTED = 0.2  # what a form counts for beside a lemma: glosses are nearly always lemmas
+_DICTIONARY = 3  # how many uses in a treebank a dictionary's entry counts for
+_NAMESAKE = 0.03  # what a name counts for where it is also a common word, as Wolf is
+_OPEN = [PLACE[tag] for tag in ("ADJ", "ADV", "NOUN", "PROPN", "VERB")]
+_HEADWORD = re.compile(r"([^/,]+)[^/]* /.*/(?: <([a-z]+)[a-z, ]*>)?")
+_DICTIONARY_TAGS = {
+    "n": "NOUN",
+    "pn": "PROPN",
+    "v": "VERB",
+    "adj": "ADJ",
+    "adv": "ADV",
+    "interjection": "INTJ",
+    "numeral": "NUM",
+    "preposition": "ADP",
+    "pronoun": "PRON",
+}
+_PLAIN_SPELLING = {
+    "de": str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"}),
+    "es": str.maketrans("áéíóúü", "aeiouu"),
+}
+
+
+class Word(NamedTuple):
+    form: str
+    lemma: str
+    upos: str
+
+
+def words_of(lines: Iterable[str]) -> Iterator[Word]:
+    """The tagged words of a CoNLL-U file, case-folded, with spaces within fixed phrases."""
+    for line in lines:
+        fields = line.replace("_", " ").split("\t")
+        if fields[0].isdigit() and fields[3] in PLACE:
+            yield Word(fields[1].casefold(), fields[2].casefold(), fields[3])
+
+
+def senses_of(lines: Iterable[str]) -> Counts:
+    """How many lines a FreeDict dictionary gives to each class of each of its words."""
+    senses = _counts()
+    word = tag = ""
+    for line in lines:
+        if entry := _HEADWORD.fullmatch(line):
+            word, tag = entry[1].casefold(), _DICTIONARY_TAGS.get(entry[2], "")
+            # Longer phrases, and those that are nouns, are told well enough by their parts.
+            if not _is_spelled(word) or word.count(" ") > (tag != "NOUN"):
+                tag = ""
+        elif tag:
+            senses[word][PLACE[tag]] += 1
+    return senses
+
+
+def build(language: str, words: list[Word], senses: Counts) -> list[str]:
+    """The lines of a language's word list."""
+    lemmas, forms = _count(words)
+    for word, seen in senses.items():
+        lemmas[word] += _DICTIONARY * normal(seen)
+    entries = _endings(lemmas)
+    endings = lexicon.Lexicon(lexicon.lines_of(entries))
+    for word in lemmas.keys() | forms.keys():
+        seen = lemmas[word] + forms[word] * _INFLECTED
+        if seen[PLACE["PROPN"]] < seen.sum():
+            seen[PLACE["PROPN"]] *= _NAMESAKE
+        entries[word] = normal(seen + endings.by_ending(word) * min(0.5, seen.sum() / 2))
+    for word, tag in _closed_classes(language):
+        entries[word] = 0.85 * lexicon.shares(**{tag: 1}) + 0.15 * entries.get(word, ANY_WORD)
+    for word in sorted(entries):
+        entries.setdefault(word.translate(_PLAIN_SPELLING.get(language, {})), entries[word])
+    return lexicon.lines_of(entries | _followers(words))
+
+
+def _counts() -> Counts:
+    return defaultdict(lambda: np.zeros(len(UPOS)))
+
+
+def _count(words: list[Word]) -> tuple[Counts, Counts]:
+    lemmas, forms = _counts(), _counts()
+    for form, lemma, tag in words:
+        # A name of several words teaches each of them. Other phrases are kept whole.
+        for part in lemma.split() if tag == "PROPN" else [lemma]:
+            if _is_spelled(part):
+                lemmas[part][PLACE[tag]] += 1
+        if form != lemma and tag != "PROPN" and _is_spelled(form):
+            forms[form][PLACE[tag]] += 1
+    return lemmas, forms
+
+
+def _is_spelled(word: str) -> bool:
+    return word.replace(" ", "").replace("'", "").isalpha()
+
+
+def _endings(lemmas: Counts) -> dict[str, Shares]:
+    """Each ending that several open-class lemmas share, smoothed towards the next shorter one."""
+    counts = _counts()
+    for word, seen in lemmas.items():
+        if seen.argmax() in _OPEN and word.isalpha():
+            vote = normal(seen)
+            vote[PLACE["PROPN"]] *= 0.2  # news is far fuller of names than signing is
+            for length in range(min(len(word) - 1, lexicon.LONGEST_ENDING) + 1):
+                counts[word[len(word) - length :]] += vote
+    entries: dict[str, Shares] = {}
+    for ending in sorted(counts, key=len):
+        if counts[ending].sum() >= 3:
+            shorter = entries.get("*" + ending[1:], ANY_WORD)
+            entries["*" + ending] = normal(counts[ending] + 4 * shorter)
+    return entries
+
+
+def _followers(words: list[Word]) -> dict[str, Shares]:
+    """For each common word, what comes after it."""
+    counts = _counts()
+    for before, word in pairwise(words):
+        if before.form.isalpha():
+            counts[before.form + " >"][PLACE[word.upos]] += 1
+    return {key: seen for key, seen in counts.items() if seen.sum() >= 15}
+
+
+def _closed_classes(language: str) -> Iterator[tuple[str, str]]:
+    lists = tomllib.loads((lexicon.FOLDER / "closed_classes.toml").read_text(encoding="utf-8"))
+    for tag, words in lists[language].items():
+        for word in words.casefold().split():
+            yield word, tag
