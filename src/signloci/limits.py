@@ -31,3 +31,6 @@ PROJECT_LAYERS = 200
 
 CONVENTION_BYTES = MEGABYTE
 """A convention file."""
+
+TAGS = 300
+"""Different tags that one tagger learns."""

@@ -1,6 +1,6 @@
 """The stages in order: the one entry that the command line, the library and the web page share."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -10,6 +10,7 @@ from signloci.document import LABELS, UNREAD, Document
 from signloci.errors import SignlociError
 from signloci.formats.options import ReadOptions
 from signloci.linearize import linearize
+from signloci.progress import Report
 
 if TYPE_CHECKING:
     from signloci.tagging import Tagger
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
 StrPath = str | PathLike[str]
 Names = str | Sequence[str]
 Sources = StrPath | Sequence[StrPath]
-Report = Callable[[str, int, int], None]
 
 WRITTEN = (*(name for name, found in formats.FORMATS.items() if found.dump), "html")
 """The formats that `write` knows."""
@@ -168,6 +168,7 @@ def output_format(path: Path) -> str:
 
 
 def refuse_to_overwrite(source: StrPath, target: Path) -> None:
+    target = target.resolve()
     if target.exists() and Path(source).is_file() and target.samefile(source):
         raise SignlociError(
             "this is the input, which is not overwritten unless you ask.",

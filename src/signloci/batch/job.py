@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from signloci import formats, pipeline
+from signloci import files, formats, pipeline
 from signloci.document import Document, Kind
 from signloci.errors import SignlociError
+from signloci.progress import Report
 from signloci.safekeeping import Corrections
 
 if TYPE_CHECKING:
@@ -79,24 +80,26 @@ class Job(Struct, frozen=True, kw_only=True):
         source: Path,
         corrections: Corrections | None,
         *,
-        alone: bool,
-        report: pipeline.Report | None = None,
+        name: str = "",
+        report: Report | None = None,
     ) -> list[Document]:
-        """The finished documents of an input. It is `alone` if no other goes to the same file."""
+        """The finished documents of an input. `name` sets it apart from others in its output."""
         documents = self._read(source, report)
-        if corrections:
-            for document in documents:
-                corrections.apply(document, alone=alone and len(documents) == 1)
+        for document in documents:
+            if name and document.name == files.plain_name(source).stem:
+                document.name = name
+            if corrections:
+                corrections.apply(document, alone=not name and len(documents) == 1)
         return self._finish(documents)
 
-    def run(self, source: Path, target: Path, report: pipeline.Report | None = None) -> Outcome:
+    def run(self, source: Path, target: Path, report: Report | None = None) -> Outcome:
         """One input to a file of its own."""
         if not self.overwrite:
             pipeline.refuse_to_overwrite(source, target)
         if self._continues(source, target):
             documents = self._finish(self._read(source, report, earlier_output=target))
         else:
-            documents = self.process(source, self.corrections(target), alone=True, report=report)
+            documents = self.process(source, self.corrections(target), report=report)
         outcome = Outcome(source, target)
         outcome.count(documents)
         outcome.note_backup(self.write(documents, target))
@@ -108,7 +111,7 @@ class Job(Struct, frozen=True, kw_only=True):
         return pipeline.write(documents, target, overwrite=self.overwrite, gold=gold)
 
     def _read(
-        self, source: Path, report: pipeline.Report | None, earlier_output: Path | None = None
+        self, source: Path, report: Report | None, earlier_output: Path | None = None
     ) -> list[Document]:
         tagger, translator = self._models()
         expected = tagger.convention if tagger else translator and translator.manifest.convention

@@ -18,18 +18,24 @@ def find_inputs(paths: Iterable[Path], apart_from: Path | None = None) -> list[P
 
 
 def plan(paths: Iterable[Path], folder: Path, extension: str) -> dict[Path, Path]:
-    """Each input's output. Subfolders are mirrored, and names that would clash are told apart."""
-    names = _relative_names(paths, folder)
+    """Each input's output. Subfolders are mirrored."""
+    stems = distinct_names(paths, folder)
+    return {path: folder / f"{stem}.{extension}" for path, stem in stems.items()}
+
+
+def distinct_names(paths: Iterable[Path], apart_from: Path) -> dict[Path, str]:
+    """A name for each input: its path within the folder named, without its extension if it can."""
+    names = _relative_names(paths, apart_from)
     plain = {path: name.with_name(files.plain_name(name).stem) for path, name in names.items()}
     uses = Counter(str(name).casefold() for name in plain.values())
     taken: Counter[str] = Counter()
-    targets = {}
+    stems = {}
     for path, name in plain.items():
-        stem = str(name if uses[str(name).casefold()] == 1 else names[path])
+        stem = (name if uses[str(name).casefold()] == 1 else names[path]).as_posix()
         taken[stem.casefold()] += 1
         number = taken[stem.casefold()]
-        targets[path] = folder / f"{stem}{f'-{number}' if number > 1 else ''}.{extension}"
-    return targets
+        stems[path] = f"{stem}-{number}" if number > 1 else stem
+    return stems
 
 
 def _relative_names(paths: Iterable[Path], apart_from: Path | None) -> dict[Path, Path]:

@@ -7,9 +7,10 @@ from typing import Any, TypeVar
 from signloci import formats, pipeline
 from signloci.batch.job import Job, Outcome
 from signloci.batch.ledger import Ledger
-from signloci.batch.planning import find_inputs, plan
+from signloci.batch.planning import distinct_names, plan
 from signloci.document import Document
 from signloci.errors import SignlociError
+from signloci.progress import Report
 from signloci.safekeeping import Corrections
 
 _Result = TypeVar("_Result")
@@ -22,7 +23,7 @@ def run(
     *,
     to: str | None = None,
     workers: int | None = None,
-    report: pipeline.Report,
+    report: Report,
     tell: Callable[[Outcome], None],
 ) -> None:
     """Write the file `output` or, given a format `to`, a file for each input in that folder.
@@ -33,9 +34,9 @@ def run(
     if to:
         _into_folder(job, plan(inputs, output, to), output, workers, report, tell)
         return
-    name, sources = pipeline.output_format(output), find_inputs(inputs, output)
+    name, sources = pipeline.output_format(output), distinct_names(inputs, output)
     if len(sources) == 1:
-        tell(job.run(sources[0], output, report))
+        tell(job.run(next(iter(sources)), output, report))
     elif name in formats.FORMATS and not formats.FORMATS[name].holds_many:
         raise SignlociError(
             f"{len(sources)} inputs cannot be written as one .{name} file.",
@@ -51,7 +52,7 @@ def _into_folder(
     targets: dict[Path, Path],
     folder: Path,
     workers: int | None,
-    report: pipeline.Report,
+    report: Report,
     tell: Callable[[Outcome], None],
 ) -> None:
     by_place = {source.resolve(): source for source in targets}
@@ -73,16 +74,16 @@ def _into_folder(
 
 def _into_one_file(
     job: Job,
-    sources: list[Path],
+    sources: dict[Path, str],
     target: Path,
     workers: int | None,
-    report: pipeline.Report,
+    report: Report,
     tell: Callable[[Outcome], None],
 ) -> None:
     for source in () if job.overwrite else sources:
         pipeline.refuse_to_overwrite(source, target)
     corrections = job.corrections(target)
-    tasks = [(job, source, target, corrections) for source in sources]
+    tasks = [(job, source, name, target, corrections) for source, name in sources.items()]
 
     def documents() -> Iterator[Document]:
         failed = 0
@@ -107,10 +108,10 @@ def _to_file(job: Job, source: Path, target: Path) -> Outcome:
 
 
 def _to_documents(
-    job: Job, source: Path, target: Path, corrections: Corrections | None
+    job: Job, source: Path, name: str, target: Path, corrections: Corrections | None
 ) -> tuple[Outcome, list[Document]]:
     try:
-        documents = job.process(source, corrections, alone=False)
+        documents = job.process(source, corrections, name=name)
     except SignlociError as error:
         return _failed(source, target, error), []
     outcome = Outcome(source, target)
@@ -131,7 +132,7 @@ def _map(
     work: Callable[..., _Result],
     tasks: Sequence[tuple[Any, ...]],
     workers: int | None,
-    report: pipeline.Report,
+    report: Report,
 ) -> Iterator[_Result]:
     """Results in order, with few waiting at once, so that memory stays flat."""
     from joblib import Parallel, cpu_count, delayed

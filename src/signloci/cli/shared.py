@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 
 import click
 
+from signloci.progress import Report
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 PATH = click.Path(path_type=Path)
@@ -77,7 +79,7 @@ def _cell(value: object) -> str:
 
 
 @contextmanager
-def progress() -> Iterator[Callable[[str, int, int], None]]:
+def progress() -> Iterator[Report]:
     """Gives the `report(task, done, total)` callback that long-running library calls take."""
     from rich.console import Console
     from rich.markup import escape

@@ -19,6 +19,7 @@ _ORDER = (
 )  # fmt: skip
 _LAST_ID = "lastUsedAnnotationId"
 _ASSOCIATION = "Symbolic_Association"
+_DESCRIPTION = "One value for each parent annotation"  # optional, but pympi needs it
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -70,7 +71,7 @@ class Editor:
                 "LINGUISTIC_TYPE", about | ({"CONSTRAINTS": _ASSOCIATION} if parent else {})
             )
         if parent and _ASSOCIATION not in strings(self.root, "CONSTRAINT/@STEREOTYPE"):
-            self._insert("CONSTRAINT", {"STEREOTYPE": _ASSOCIATION})
+            self._insert("CONSTRAINT", {"STEREOTYPE": _ASSOCIATION, "DESCRIPTION": _DESCRIPTION})
         names = (f"{name} {number}" if number > 1 else name for number in count(1))
         attributes = {
             "TIER_ID": checked(next(free for free in names if free not in self.eaf.tiers)),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from signloci import conventions
-from signloci.conventions import Convention
+from signloci.conventions import Convention, TierRole
 from signloci.document import Hand
 from signloci.errors import SignlociError
 from signloci.formats.elan.eaf import Eaf, Tier
@@ -63,6 +63,9 @@ def find_roles(eaf: Eaf, options: ReadOptions, record: Record) -> dict[str, Role
             roles[tier.name] = role
     for name in _outranked(eaf, convention, roles.keys() - named.keys() - record.tiers.keys()):
         del roles[name]
+    if not any(role.holds == "gloss" for role in roles.values()):  # only the other language is left
+        second = {name: role for name, role in roles.items() if role.holds == "second_gloss"}
+        roles |= {name: role._replace(holds="gloss") for name, role in second.items()}
     if not any(role.holds == "gloss" for role in roles.values()):
         raise _no_gloss_tier(eaf, tiers)
     return _with_signers(eaf, roles, record, options)
@@ -88,17 +91,18 @@ def _known(tier: Tier, record: Record, convention: Convention) -> Role | None:
 
 def _outranked(eaf: Eaf, convention: Convention, names: set[str]) -> list[str]:
     """Tiers that give way to a better one, as a literal translation does to a free one."""
-    rivals: dict[tuple[str, ...], dict[str, int]] = {}
-    for name in names:
-        if found := convention.tier(name):
-            purpose = (found.role, found.hand, found.signer, found.language)
-            rivals.setdefault(purpose, {})[name] = found.rank
-    return [
-        name
-        for ranks in rivals.values()
-        for name, rank in ranks.items()
-        if any(better < rank and eaf.ids(eaf.tiers[other]) for other, better in ranks.items())
-    ]
+    found = {name: role for name in names if (role := convention.tier(name))}
+    used = {role for name, role in found.items() if eaf.tiers[name].element.find("*") is not None}
+
+    def gives_way(role: TierRole, other: TierRole) -> bool:
+        if role.role != other.role:
+            return False
+        same_use = all(
+            getattr(role, key) == getattr(other, key) for key in ("hand", "signer", "language")
+        )
+        return role.last_resort > other.last_resort or (same_use and other.rank < role.rank)
+
+    return [name for name, role in found.items() if any(gives_way(role, other) for other in used)]
 
 
 def _named(
