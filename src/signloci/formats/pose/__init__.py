@@ -63,7 +63,9 @@ def attach(
 
         document.pose.update(tracks)
         locate(document)
-    document.notes += [note for note in notes + _gaps(document) if note not in document.notes]
+    document.notes += [
+        note for note in notes + _gaps(document, bool(readers)) if note not in document.notes
+    ]
 
 
 def _read(source: Source, report: Report) -> list[View]:
@@ -106,12 +108,12 @@ def _fit(
     return [f"{source.path.name}: {note}" for note in notes]
 
 
-def _gaps(document: Document) -> list[str]:
+def _gaps(document: Document, was_given: bool) -> list[str]:
     """What the user should know about signs that have no pose."""
     placed: dict[str, list[bool]] = {}
     for sign in document.signs:
         placed.setdefault(sign.signer, []).append(sign.pose is not None)
-    if placed and not document.pose and not any(map(any, placed.values())):
+    if placed and not (was_given or document.pose) and not any(map(any, placed.values())):
         return ["No pose, so the spatial relations are absent. Give it with --pose or --video."]
     notes = []
     for signer, found in sorted(placed.items()):

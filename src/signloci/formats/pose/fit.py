@@ -107,7 +107,7 @@ def likeness(signs: Sequence[Sign], body: Floats) -> Likeness:
 def _repeats(signs: Sequence[Sign]) -> list[tuple[int, int]]:
     uses: dict[str, list[int]] = {}
     for place, sign in enumerate(signs):
-        earlier = uses.setdefault(sign.gloss, [])
+        earlier = uses.setdefault(sign.reading.base or sign.gloss, [])
         if not earlier or (sign.start_ms or 0) - (signs[earlier[-1]].start_ms or 0) > _APART_MS:
             earlier.append(place)
     return [pair for places in uses.values() for pair in pairwise(places)]

@@ -30,7 +30,7 @@ _PIECE_BYTES = 2**19
 POSE_FRAME_BYTES = 2**20
 _MOST_CAMERAS = 8
 _FRAMES_KEY = re.compile(rb'"frames"\s*:\s*\{')
-_OVERVIEW_CAMERA = re.compile(rb'"camera"\s*:\s*"[cC][^{}]*$')
+_OVERVIEW_CAMERA = re.compile(rb'"camera"\s*:\s*"[cC]"[^{}]*$')
 _FRAME_FILE = re.compile(r"(?!\.)(.*?)(\d+)(?:_keypoints)?\.json(?:\.gz)?", re.IGNORECASE)
 _EXPECTED = "Give a Public DGS Corpus OpenPose file, a .pose file or a folder of OpenPose frames."
 
@@ -90,15 +90,12 @@ def read_folder(folder: Path, report: Report) -> View:
             f"it holds the OpenPose frames of {len(videos) or 'no'} videos.",
             "Give a folder with one video's files, named like video_000000000000_keypoints.json.",
         )
-    sightings, decoder, batch = Sightings(), msgspec.json.Decoder(_Frame), {}
+    sightings, decoder = Sightings(), msgspec.json.Decoder(_Frame)
     for done, (path, match) in enumerate(named.items(), 1):
+        text = files.read_bytes(path, POSE_FRAME_BYTES).removeprefix(BOM_UTF8)
+        report(f"Reading {folder.name}", done, len(named))
         try:
-            text = files.read_bytes(path, POSE_FRAME_BYTES).removeprefix(BOM_UTF8)
-            batch[int(match[2])] = decoder.decode(text)
-            if done % 256 == 0 or done == len(named):
-                _add(sightings, batch)
-                batch.clear()
-                report(f"Reading {folder.name}", done, len(named))
+            _add(sightings, {int(match[2]): decoder.decode(text)})
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             raise _not_openpose(error, path) from None
     return View(sightings.track(fps=0.0))
@@ -111,11 +108,14 @@ def read_wrapper(path: Path, report: Report) -> list[View]:
             cameras, sightings = _Wrapper(_pieces(stream, path, report)).read()
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             raise _not_openpose(error, path) from None
-    return [
+    views = [
         View(sightings[c.frames].track(DGS_FPS, c.width, c.height), c.camera, str(c.id))
         for c in cameras
-        if not c.camera.lower().startswith("c")
+        if c.camera.lower() != "c"
     ]
+    if not views:
+        raise SignlociError("no camera in it faces a signer.", _EXPECTED, path=path)
+    return views
 
 
 def _not_openpose(error: Exception, path: Path) -> SignlociError:

@@ -52,19 +52,22 @@ def read(path: Path) -> PoseTrack:
 def _stretches(stream: IO[bytes]) -> Iterator[Any]:
     from pose_format import Pose
 
-    for start in count(0, STRETCH):
-        stream.seek(0)
-        try:  # one frame more than is needed tells whether any are left
-            pose = Pose.read(stream, start_frame=start, end_frame=start + STRETCH + 1)
-        except _DAMAGED:
-            raise SignlociError(
-                "not a .pose file, or cut off.", "Copy it, or estimate the pose, again."
-            ) from None
-        if pose.header.version == 0 or len(pose.body.data) <= STRETCH:  # version 0 comes whole
-            yield pose
+    try:
+        if stream.read(4) == bytes(4):  # version 0, which can only be read whole
+            stream.seek(0)
+            yield Pose.read(stream)
             return
-        pose.body = pose.body[:STRETCH]
-        yield pose
+        for start in count(0, STRETCH):
+            stream.seek(0)
+            # One frame more than is needed tells whether any are left.
+            pose = Pose.read(stream, start_frame=start, end_frame=start + STRETCH + 1)
+            yield Pose(pose.header, pose.body[:STRETCH])
+            if len(pose.body.data) <= STRETCH:
+                return
+    except _DAMAGED:
+        raise SignlociError(
+            "not a .pose file, or cut off.", "Copy it, or estimate the pose, again."
+        ) from None
 
 
 def track_of(stretches: Iterable[Any]) -> PoseTrack:

@@ -65,8 +65,7 @@ class Sightings:
 
 def too_large() -> SignlociError:
     return SignlociError(
-        f"past the limit of {POSE_FRAMES:,} frames "
-        f"or {limits.POSE_BYTES // limits.MEGABYTE:,} MB.",
+        f"past the limit of {POSE_FRAMES:,} frames or {limits.POSE_BYTES // limits.MEGABYTE:,} MB.",
         "Split the recording, and number its frames from 0.",
     )
 

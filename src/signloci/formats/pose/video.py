@@ -2,8 +2,9 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -50,23 +51,29 @@ def _estimate(video: Path, report: Report) -> Iterator[Any]:
     """A `pose_format.Pose` for each stretch of the video."""
     require_extra("video", "pose_format", "mediapipe")
     from pose_format.utils.holistic import load_holistic
-    from simple_video_utils.frames import read_frames_exact
     from simple_video_utils.metadata import video_metadata
 
     name = str(video.resolve())  # absolute, so that the decoder takes no name for a URL
     try:
         about = video_metadata(name)
-
-        def counted() -> Iterator[Any]:
-            for done, frame in enumerate(read_frames_exact(name), 1):
-                yield frame
-                report(f"Estimating pose in {video.name}", done, max(done, about.nb_frames or 0))
-
-        frames = counted()
+        frames = _frames(name, about.nb_frames or 1, partial(report, f"Estimating {video.name}"))
         for first in frames:
             stretch = chain([first], islice(frames, posefile.STRETCH - 1))
             yield load_holistic(stretch, fps=about.fps, width=about.width, height=about.height)
-    except (RuntimeError, ValueError):
+    except (EOFError, RuntimeError, ValueError):
         raise SignlociError(
-            "not a video that can be played, or cut off.", "Convert it to MP4.", path=video
+            "not a video that can be played, or cut off.",
+            "Copy it again, or convert it to MP4.",
+            path=video,
         ) from None
+
+
+def _frames(name: str, expected: int, report: Callable[[int, int], None]) -> Iterator[Any]:
+    from simple_video_utils.frames import read_frames_exact
+
+    done = 0
+    for done, frame in enumerate(read_frames_exact(name), 1):
+        yield frame
+        report(done, max(done, expected))
+    if done < 0.9 * expected:  # the decoder just stops where a file is cut off
+        raise EOFError
