@@ -7,7 +7,7 @@ in the document with an empty lexical form, so that nothing is lost.
 """
 
 from bisect import bisect_left, bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from operator import attrgetter
@@ -118,19 +118,20 @@ class _Track:
 
 def _merge_twins(document: Document, weak: set[Sign]) -> None:
     """Step 3. The two copies of a sign may have fallen into different utterances."""
-    merged = set()
-    timed: dict[tuple[str, str], list[Sign]] = {(s.signer, s.reading.base): [] for s in weak}
-    for utterance in document.utterances:
-        if _is_timed(utterance.signs):
-            for sign in utterance.signs:
-                if (alike := timed.get((sign.signer, sign.reading.base))) is not None:
-                    alike.append(sign)
-        else:
+    one_clock = document.extra.get("clock") != "utterance"  # or each is a clip of its own
+    bases = {sign.reading.base for sign in weak}
+    alike: defaultdict[tuple[int, str, str], list[Sign]] = defaultdict(list)
+    merged: set[Sign] = set()
+    for number, utterance in enumerate(document.utterances):
+        if not _is_timed(utterance.signs):
             merged.update(_merge_neighbours(utterance.signs, weak))
-    for alike in timed.values():
-        if len(alike) > 1:
-            merged.update(_merge_by_time(alike, weak))
-    weak -= merged
+            continue
+        for sign in utterance.signs:
+            if sign.reading.base in bases:
+                alike[0 if one_clock else number, sign.signer, sign.reading.base].append(sign)
+    for signs in alike.values():
+        if len(signs) > 1:
+            merged.update(_merge_by_time(signs, weak))
     document.utterances = [each for each in document.utterances if _survives(each, merged)]
 
 

@@ -1,7 +1,7 @@
 """What a corpus holds, and which of its glosses break its convention: `signloci inspect`."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -9,8 +9,14 @@ from typing import Any
 from msgspec import Struct
 
 from signloci import formats, pipeline
+from signloci.batch.running import _map as in_parallel
 from signloci.document import Document, Hand, Kind
 from signloci.errors import SignlociError
+
+MANY_FILES = 50
+"""Fewer are read before further processes would have started."""
+
+_Glosses = Counter[tuple[str, Kind, str]]  # by gloss, kind and lexical form
 
 
 class Fault(Struct, gc=False):
@@ -66,23 +72,19 @@ def survey(
     paths: Sequence[Path],
     *,
     top: int = 20,
-    report: Callable[[str, int, int], None] = lambda task, done, total: None,
+    workers: int | None = None,
+    report: pipeline.Report = lambda task, done, total: None,
     **options: Any,
 ) -> Survey:
-    """Look through files one at a time. `options` are those of `pipeline.read_all`."""
+    """Look through files, on all cores if they are many. `options` go to `pipeline.read_all`."""
     found = Survey()
-    glosses: Counter[tuple[str, Kind, str]] = Counter()
-    for done, path in enumerate(paths):
-        report("Inspecting", done, len(paths))
-        try:
-            documents = pipeline.read_all(path, pose=False, **options)
-        except SignlociError as error:
-            found.files.append(_unread(path, error))
-            continue
-        found.files.append(_summary(path, documents))
-        for document in documents:
-            glosses.update((s.gloss, s.reading.kind, s.reading.lexical) for s in document.signs)
-            found.faults += _faults(path, document)
+    glosses: _Glosses = Counter()
+    workers = workers or (1 if len(paths) < MANY_FILES else None)
+    tasks = [(path, options) for path in paths]
+    for summary, counts, faults in in_parallel(_look_through, tasks, workers, report):
+        found.files.append(summary)
+        glosses.update(counts)
+        found.faults += faults
     kinds: Counter[str] = Counter()
     for (_, kind, _), count in glosses.items():
         kinds[kind.value] += count
@@ -93,6 +95,17 @@ def survey(
         for (gloss, kind, lexical), count in glosses.most_common(top)
     ]
     return found
+
+
+def _look_through(path: Path, options: dict[str, Any]) -> tuple[FileSummary, _Glosses, list[Fault]]:
+    try:
+        documents = pipeline.read_all(path, pose=False, **options)
+    except SignlociError as error:
+        return _unread(path, error), Counter(), []
+    signs = (sign for document in documents for sign in document.signs)
+    glosses = Counter((sign.gloss, sign.reading.kind, sign.reading.lexical) for sign in signs)
+    faults = [fault for document in documents for fault in _faults(path, document)]
+    return _summary(path, documents), glosses, faults
 
 
 def _unread(path: Path, error: SignlociError) -> FileSummary:

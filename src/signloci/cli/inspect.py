@@ -24,6 +24,9 @@ if TYPE_CHECKING:
     help="How many of the most frequent glosses to list.",
 )
 @click.option("--strict", is_flag=True, help="End with status 1 if a gloss breaks the convention.")
+@click.option(
+    "--jobs", "workers", type=click.IntRange(1), metavar="N", help="Cores. The default is all."
+)
 @json_option
 def inspect(
     inputs: tuple[Path, ...], top: int, strict: bool, as_json: bool, **options: Any

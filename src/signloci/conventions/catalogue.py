@@ -1,6 +1,5 @@
 """Finding and reading convention files: the built-in ones, and a user's own."""
 
-import re
 import tomllib
 from difflib import get_close_matches
 from functools import cache, lru_cache
@@ -29,7 +28,7 @@ def load(name_or_path: str | PathLike[str]) -> Convention:
         return _built_in(name)
     if files.plain_name(path).suffix.lower() != ".toml":
         raise _unknown(str(name_or_path), "or the path of your own .toml file, with --convention")
-    text = files.decode(files.read_bytes(path, limits.MEGABYTE), path)
+    text = files.decode(files.read_bytes(path, limits.CONVENTION_BYTES), path)
     convention = _users(path, text)
     _loaded[convention.name] = convention
     return convention
@@ -71,7 +70,7 @@ def _define(text: str, stem: str, *, users: bool = False) -> schema.Definition:
             f"not valid TOML: {error}.",
             "Put text in straight quotes, and patterns in 'single' ones. " + _GUIDE,
         ) from None
-    definition = _convert({"name": stem} | table)
+    definition = checks.converted({"name": stem} | table)
     if users:
         checks.check(definition)
         if not table:
@@ -82,27 +81,6 @@ def _define(text: str, stem: str, *, users: bool = False) -> schema.Definition:
     if parent not in NAMES:
         raise _unknown(definition.extends, "after `extends`")
     return schema.extended(_built_in(parent).definition, definition, {"name", *table})
-
-
-def _convert(table: dict[str, object]) -> schema.Definition:
-    try:
-        return msgspec.convert(table, schema.Definition)
-    except msgspec.ValidationError as error:
-        cause, _, where = str(error).partition(" - at `$.")
-    # msgspec says `signs[0].kind`, counting from zero.
-    place = re.sub(
-        r"(\w+)\[(\d+)\]\.?", lambda m: f"entry {int(m[2]) + 1} of {m[1]}, ", where.rstrip("`")
-    )
-    cause = cause.replace("Object contains unknown field", "unknown key")
-    cause = cause.replace("Object missing required field", "it lacks the key")
-    cause = cause.replace("Invalid enum value", "unknown value")
-    cause = cause.replace("Expected `array`", "expected a list in [square brackets]")
-    raise SignlociError(
-        f"{cause}.",
-        "docs/conventions.md lists the keys and their values. "
-        "Settings such as `extends` go above the first [[table]].",
-        place=place.rstrip(", "),
-    )
 
 
 def _unknown(name: str, where: str) -> SignlociError:

@@ -1,26 +1,77 @@
-"""Faults in a user's convention file that its layout alone does not show."""
+"""Faults in a convention file, each reported with its place and a remedy."""
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from string import Formatter
+from typing import get_args
+
+import msgspec
 
 from signloci.conventions.glosses import GROUPS, compiled
-from signloci.conventions.schema import VERSION, Definition, MarkRule, SignRule, TierRule
+from signloci.conventions.schema import (
+    VERSION,
+    Definition,
+    Function,
+    MarkRule,
+    Role,
+    SignRule,
+    TierRule,
+)
+from signloci.document import UPOS, Hand, Kind
 from signloci.errors import SignlociError
 
 _PATTERN_HELP = (
     "A pattern is a regular expression in 'single quotes'. "
     "To match one of . ^ $ * + ? ( ) [ ] itself, put \\ before it."
 )
+_WORDING = {
+    "Object contains unknown field": "unknown key",
+    "Object missing required field": "it lacks the key",
+    "Invalid enum value": "unknown value",
+    "`array`": "a list in [square brackets]",
+    "`object`": "a table in {braces}",
+    "`str`": "text in quotes",
+    "Expected": "expected",
+}
+_CHOICES: dict[str, Iterable[str]] = {
+    "kind": Kind,
+    "hand": Hand,
+    "role": (*get_args(Role), "ignore"),
+    "function": get_args(Function),
+}
+
+
+def converted(table: dict[str, object]) -> Definition:
+    """A definition from parsed TOML, or an error in words that need no knowledge of Python."""
+    version = table.get("version")
+    if isinstance(version, int) and version > VERSION:
+        raise SignlociError(f"written for a newer signloci (version {version}).", "Upgrade it.")
+    try:
+        return msgspec.convert(table, Definition)
+    except msgspec.ValidationError as error:
+        cause, _, where = str(error).partition(" - at `$.")
+    for theirs, ours in _WORDING.items():
+        cause = cause.replace(theirs, ours)
+    # msgspec says `signs[0].kind`, counting from zero.
+    where = where.rstrip("`").removesuffix("[...]")
+    place = re.sub(r"(\w+)\[(\d+)\]\.?", lambda m: f"entry {int(m[2]) + 1} of {m[1]}, ", where)
+    choices = _CHOICES.get(where.rpartition(".")[2])
+    remedy = (
+        f"It is one of: {', '.join(choice for choice in choices if choice)}."
+        if choices
+        else "docs/conventions.md lists the keys. Settings go above the first [[table]]."
+    )
+    raise SignlociError(f"{cause}.", remedy, place=place.rstrip(", "))
 
 
 def check(definition: Definition) -> None:
     """Raise an error that names the first faulty rule."""
-    if definition.version > VERSION:
-        raise SignlociError(
-            f"written for a newer signloci (version {definition.version}).", "Upgrade signloci."
-        )
+    for tag, upos in definition.upos.items():
+        if upos not in UPOS:
+            raise SignlociError(
+                f"unknown value {upos!r}.", f"It is one of: {', '.join(UPOS)}.", place=f"upos.{tag}"
+            )
     for place, rule in _rules(definition):
         try:
             _check_rule(rule)

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from signloci.conventions.glosses import GlossReader, cleaned, compiled
-from signloci.conventions.schema import Definition, Role
+from signloci.conventions.schema import Definition, Role, TierRule
 from signloci.document import Hand, Reading
 
 _PUNCTUATION = re.compile(r"[\W_]+")
@@ -21,6 +21,7 @@ class TierRole(NamedTuple):
     signer: str = ""  # empty if the name does not say
     language: str = ""
     rank: int = 0  # of two tiers that could serve the same purpose, prefer the lower
+    last_resort: bool = False  # read it only if no other tier has this role
 
 
 class Convention:
@@ -32,6 +33,7 @@ class Convention:
         self.name = definition.name
         self.language = definition.language
         self.copies_two_handed = definition.two_handed == "both tiers"
+        self.verbs_marked = definition.verbs_marked  # languages in which every verb has the mark
         self._fallback = fallback
         generic = fallback.definition if fallback else Definition()
         self._tiers = definition.tiers + generic.tiers
@@ -87,8 +89,14 @@ class Convention:
                         return None
                     named = found.groupdict().get("signer") if found else ""
                     signer = rule.signer or named or signer
-                    return TierRole(rule.role, rule.hand, signer, rule.language, rank)
+                    doubtful = rule.last_resort or self._is_stranger(rule, rank)
+                    return TierRole(rule.role, rule.hand, signer, rule.language, rank, doubtful)
         return None
+
+    def _is_stranger(self, rule: TierRule, rank: int) -> bool:
+        """A tier called Gloss beside a corpus's own gloss tiers is a working copy, not a hand."""
+        own = self.definition.tiers
+        return rule.role == "gloss" and rank >= len(own) and any(r.role == "gloss" for r in own)
 
     def _with_and_without_signer(self, name: str) -> Iterator[tuple[str, str]]:
         yield name, ""

@@ -74,8 +74,10 @@ class GlossReader:
         for pattern, mark in self._marks:
             if found := pattern.search(base):
                 if not mark.keep:
+                    if base.upper() in self._listed:
+                        break  # a rule lists it as it stands, so the 1 of IX1 is no variant mark
                     base = pattern.sub(mark.replace, base).strip() or base
-                if found.lastgroup or found.lastindex:
+                if found.lastindex:
                     groups |= found.groupdict("")
                 if mark.name:
                     marks += (mark.name,)
@@ -119,7 +121,7 @@ def _reading(
     text = groups.setdefault("text", base)
     if rule.lexical is not None:
         text = rule.lexical.format_map(_Groups(groups))
-    point = kind is rule.kind is Kind.POINT
+    point = kind is Kind.POINT
     lower = text.lower()
     if rule.marks:
         marks += rule.marks
@@ -129,7 +131,7 @@ def _reading(
         base=(rule.base.format_map(_Groups(groups)) if rule.base else base).upper(),
         words=(lower,) if lower.isalpha() or lower.isdigit() else tuple(_WORD.findall(lower)),
         marks=tuple(dict.fromkeys(marks)) if len(marks) > 1 else marks,
-        person=rule.person if point else None,
+        person=(rule.person or 3) if point else None,
         number=rule.number if point else "",
         function=rule.function if point else "",
         locus=groups.get("locus", "").lower(),

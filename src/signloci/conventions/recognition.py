@@ -30,9 +30,19 @@ def recognise(tier_names: Iterable[str], glosses: Iterable[str]) -> Convention:
     typical = {each: _typical(each, counts) for each in fitting or _corpora()}
     if not fitting:
         typical = {each: found for each, found in typical.items() if _enough(found, counts)}
-    if not typical:
-        return load("plain")
-    best = max(typical, key=lambda each: len(typical[each]))
+    return _best_supported(typical, counts) if typical else load("plain")
+
+
+def _best_supported(typical: dict[Convention, list[str]], counts: Counter[str]) -> Convention:
+    # SN:ANN could be LSE or BSL. Where the notation is shared, the words around it decide.
+    language = load("plain").language_of(counts)
+    best = max(typical, key=lambda each: (len(typical[each]), each.language == language))
+    if best.language == language:
+        typical = {
+            each: found
+            for each, found in typical.items()
+            if each.language == language or not set(found) <= set(typical[best])
+        }
     rivals = [each for each in typical if _contests(each, best, typical, counts)]
     if rivals:
         raise _unclear([best, *rivals], typical)

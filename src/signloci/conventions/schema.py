@@ -10,10 +10,6 @@ VERSION = 1
 
 Role = Literal["gloss", "second_gloss", "translation", "mouthing", "pos"]
 Function = Literal["", "pronoun", "possessive", "reflexive", "determiner", "locative", "other"]
-Upos = Literal[
-    "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM",
-    "PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X",
-]  # fmt: skip
 
 
 class _Table(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -29,6 +25,7 @@ class TierRule(_Table, frozen=True, kw_only=True):
     hand: Hand = Hand.UNKNOWN
     signer: str = ""
     language: str = ""
+    last_resort: bool = False
 
 
 class MarkRule(_Table, frozen=True, kw_only=True):
@@ -68,6 +65,7 @@ class Definition(_Table, frozen=True, kw_only=True):
     language: str = ""
     two_handed: Literal["both tiers", "one tier"] = "both tiers"
     spaces: bool = False
+    verbs_marked: tuple[str, ...] = ()
     typical: str = ""
     signers: tuple[str, ...] = ()
     tiers: tuple[TierRule, ...] = ()
@@ -75,7 +73,7 @@ class Definition(_Table, frozen=True, kw_only=True):
     points: tuple[PointRule, ...] = ()
     signs: tuple[SignRule, ...] = ()
     languages: dict[str, str] = {}
-    upos: dict[str, Upos] = {}
+    upos: dict[str, str] = {}
 
 
 def extended(parent: Definition, child: Definition, given: set[str]) -> Definition:

@@ -1,0 +1,75 @@
+import json
+
+import pympi
+import pytest
+
+
+def write_eaf(path, tiers):
+    eaf = pympi.Elan.Eaf()
+    for name, annotations in tiers.items():
+        eaf.add_tier(name)
+        for annotation in annotations:
+            eaf.add_annotation(name, *annotation)
+    eaf.to_file(str(path))
+    return path
+
+
+@pytest.fixture
+def story(tmp_path):
+    """Invented signing by a left-handed signer, with one slip."""
+    tiers = {
+        "LH-IDgloss": [
+            (0, 400, "PT:PRO1SG"),
+            (500, 900, "BOOK"),
+            (1000, 1400, "BOOK"),
+            (3_723_450, 3_724_000, "FS:ANN(AN"),
+        ],
+        "RH-IDgloss": [(510, 920, "BOOK")],
+        "Notes": [(0, 10, "dark video")],
+    }
+    return write_eaf(tmp_path / "story.eaf", tiers)
+
+
+def test_json(cli, story):
+    result = cli("inspect", story, "--json", "--top", 1)
+    found = json.loads(result.stdout)
+    (file,) = found["files"]
+    assert (result.exit_code, file["convention"], file["signs"], file["points"]) == (0, "bsl", 4, 1)
+    assert file["tiers"]["Notes"] == "" and "left" in file["tiers"]["LH-IDgloss"]
+    assert [(s["dominant"], s["hands"]) for s in file["signers"]] == [
+        ("left", {"left": 3, "both": 1})
+    ]
+    assert found["kinds"] == {"lexical": 2, "point": 1, "fingerspelling": 1}
+    assert found["frequent"] == [
+        {"gloss": "BOOK", "count": 2, "kind": "lexical", "lexical": "BOOK"}
+    ]
+    assert [(f["gloss"], f["start_ms"]) for f in found["faults"]] == [("FS:ANN(AN", 3_723_450)]
+
+
+def test_a_faulty_gloss_is_listed_with_its_file_and_time(cli, story):
+    (line,) = [each for each in cli("inspect", story).stdout.splitlines() if "unbalanced" in each]
+    assert all(part in line for part in ("story.eaf", "01:02:03.450", "FS:ANN(AN"))
+
+
+def test_strict_fails_only_on_faults(cli, story, tmp_path):
+    clean = write_eaf(tmp_path / "clean.eaf", {"Gloss": [(0, 10, "BOOK")]})
+    assert [cli("inspect", path, "--strict").exit_code for path in (story, clean)] == [1, 0]
+
+
+def test_tiers_that_are_not_recognised_are_shown_and_can_be_named(cli, tmp_path):
+    path = write_eaf(tmp_path / "own.eaf", {"Manual": [(0, 9, "SUN"), (9, 19, "HOT")], "Face": []})
+    result = cli("inspect", path)
+    assert result.exit_code == 1 and "--gloss" in result.stderr
+    assert ["Manual", "2"] in [line.split() for line in result.stdout.splitlines()]
+    result = cli("inspect", path, "--gloss", "Manual")
+    assert result.exit_code == 0 and "SUN" in result.stdout
+    assert "No pointing sign" in result.stderr
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_one_bad_file_in_a_folder_does_not_stop_the_rest(cli, story, jobs):
+    (story.parent / "cut.eaf").write_bytes(story.read_bytes()[:300])
+    result = cli("inspect", story.parent, "--json", "--jobs", jobs)
+    files = json.loads(result.stdout)["files"]
+    assert [(bool(each["error"]), each["signs"]) for each in files] == [(True, 0), (False, 4)]
+    assert result.exit_code == 1 and "cut.eaf" in result.stderr and "1 of 2" in result.stderr
