@@ -34,3 +34,9 @@ CONVENTION_BYTES = MEGABYTE
 
 TAGS = 300
 """Different tags that one tagger learns."""
+
+TABLE_ROWS = 2_000_000
+"""Rows of a table or sheet, empty ones too."""
+
+TABLE_CELLS = 50_000_000
+"""Cells of a table or sheet, empty ones too."""

@@ -1,0 +1,228 @@
+"""From the lines of a CoNLL-U file to Documents."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from signloci import files
+from signloci.document import Document, Sign, Signer, Utterance
+from signloci.errors import SignlociError
+from signloci.formats import provenance, stored, tokens
+from signloci.formats.conllu import comments, entities, words
+from signloci.formats.options import ReadOptions
+
+ORIGIN = "conllu"
+"""In Document.extra: "treebank" if others wrote the file, "annotated" once signloci added to it."""
+
+FIELDS = "conllu.entity_fields"
+"""In Document.extra: the `global.Entity` of somebody else's brackets."""
+
+# The sign treebanks have no `# newdoc`. Their ids read `STORY#012` and `STORY:20:29`.
+_PREFIX = re.compile(r"([^#]+)#\d.*|([^:]+):\d+:\d+")
+_OTHER_NODE = re.compile(r"\d+[-.]\d+")
+_REMEMBERED_WORDS = 2**16
+
+
+def prefix_of(sent_id: str) -> str:
+    found = _PREFIX.fullmatch(sent_id)
+    return (found[1] or found[2]) if found else ""
+
+
+def read(path: Path, options: ReadOptions) -> list[Document]:
+    reader = _Reader(path)
+    for start, above, rows in _sentences(files.read_lines(path)):
+        reader.add(start, above, rows)
+    if not reader.documents:
+        raise SignlociError("there are no sentences.", "Name a CoNLL-U file with words.", path=path)
+    for document in reader.documents:
+        stored.drop_broken_links(document)
+    return reader.documents
+
+
+def _sentences(lines: list[str]) -> Iterator[tuple[int, list[str], list[str]]]:
+    """The number of each sentence's first word line, its comments and its word lines."""
+    above: list[str] = []
+    rows: list[str] = []
+    for number, line in enumerate([*lines, ""], 1):
+        if line and line[0] != "#" and not line.isspace():
+            rows.append(line)
+            continue
+        if rows:
+            yield number - len(rows), above, rows
+            above, rows = [], []
+        if line[:1] == "#":
+            above.append(line)
+
+
+class _Reader:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.documents: list[Document] = []
+        self.ours = False  # whether the current document has signloci's header
+        self.has_newdoc = False
+        self.fields = entities.FIELDS
+        self.count = 0
+        self.known: dict[str, Sign] = {}  # word lines repeat, and copying beats parsing
+
+    def add(self, start: int, above: list[str], rows: list[str]) -> None:
+        found = comments.parse(above)
+        document = self._document(found, f"above line {start}")
+        self.count += len(rows)
+        tokens.check_count(self.count, self.path)
+        signer = found.get("signer", "")
+        signs = self._signs(start, rows, signer)
+        text = " ".join([sign.gloss for sign in signs])
+        utterance = comments.utterance_of(found, text)
+        utterance.signs = signs
+        if ORIGIN in document.extra:
+            shape = comments.shape_of(len(signs), text)
+            utterance.extra = (utterance.extra or {}) | {comments.SHAPE: shape}
+        else:
+            utterance.id = utterance.id.removeprefix(f"{id_prefix(document.name)}#")
+        self._keep_comments(utterance, above, found, document)
+        if comments.REST in found:
+            place = f"above line {start}"
+            rest = stored.decode(found[comments.REST], comments.Rest, self.path, place)
+            if rest.absent and not signs:
+                return
+            comments.apply_rest(utterance, rest)
+        if not self.ours:
+            utterance.signer = utterance.signer or (signs[0].signer if signs else "")
+            if utterance.signer:
+                document.signers.setdefault(utterance.signer, Signer())
+        document.utterances.append(utterance)
+
+    def _document(self, found: dict[str, str], place: str) -> Document:
+        """The document that a sentence with these comments belongs to."""
+        self.fields = found.get(comments.ENTITY_FIELDS, self.fields)
+        if comments.HEADER in found:
+            stored.decode(found[comments.HEADER], stored.Versioned, self.path, place)
+            header = stored.decode(found[comments.HEADER], stored.Header, self.path, place)
+            self.has_newdoc = True
+            return self._begin(Document(**stored.header_fields(header)), ours=True)
+        stem = files.plain_name(self.path).stem
+        if any(key in found for key in comments.NEWDOC):
+            self.has_newdoc = True
+            name = found.get("newdoc id") or f"{stem}-{len(self.documents) + 1}"
+        else:
+            name = "" if self.has_newdoc else prefix_of(found.get("sent_id", ""))
+            if self.documents and name in ("", self.documents[-1].name):
+                return self.documents[-1]
+        return self._begin(Document(name=name or stem, extra={ORIGIN: "treebank"}), ours=False)
+
+    def _begin(self, document: Document, *, ours: bool) -> Document:
+        document.extra["linear"] = "yes"
+        if not ours and self.fields != entities.FIELDS:
+            document.extra[FIELDS] = self.fields
+        if ours != self.ours:
+            self.known.clear()
+        self.ours, self.count = ours, 0
+        self.documents.append(document)
+        return document
+
+    def _keep_comments(
+        self, utterance: Utterance, above: list[str], found: dict[str, str], document: Document
+    ) -> None:
+        """A treebank keeps all its lines. Our own files keep those that no field holds."""
+        generated = (comments.HEADER, comments.REST, comments.ENTITY_FIELDS, *comments.NEWDOC)
+        if self.ours:
+            above = [line for line in above if comments.split(line)[0] not in generated]
+            plain = [key for key, value in found.items() if value and key not in generated]
+            if ORIGIN not in document.extra and len(plain) == len(above):
+                return
+        utterance.extra = (utterance.extra or {}) | {comments.KEPT: "\n".join(above)}
+
+    def _signs(self, start: int, rows: list[str], signer: str) -> list[Sign]:
+        signs: list[Sign] = []
+        others: list[str] = []
+        known = self.known.get
+        if rows == [f"1\t{words.PLACEHOLDER}"]:
+            return signs
+        for number, row in enumerate(rows, start):
+            id, _, columns = row.partition("\t")
+            if id != str(len(signs) + 1):
+                self._check_other(id, row, len(signs) + 1, number)
+                others.append(row)
+                continue
+            sign = replace(known(columns) or self._word(columns, number))
+            if sign.extra:
+                sign.extra = sign.extra.copy()
+            if others:
+                sign.extra = (sign.extra or {}) | {words.BEFORE: "\n".join(others)}
+                others = []
+            if signer and not sign.signer and not self.ours:
+                sign.signer = signer
+            signs.append(sign)
+        if others and not signs:
+            raise self._damaged("the sentence has no word 1.", start)
+        if others:
+            signs[-1].extra = (signs[-1].extra or {}) | {words.AFTER: "\n".join(others)}
+        if "Entity=" in "".join(rows):
+            self._add_mentions(signs, rows)
+        return signs
+
+    def _word(self, line: str, number: int) -> Sign:
+        columns = line.split("\t")
+        if len(columns) != 9:
+            raise self._wrong_columns(len(columns) + 1, number)
+        form, lemma, upos, xpos, *others, misc = columns
+        sign = Sign(form, upos="" if upos == "_" else upos, xpos="" if xpos == "_" else xpos)
+        pairs = zip(words.COLUMNS, (lemma, *others), strict=True)
+        sign.extra = {key: value for key, value in pairs if value != "_"} or None
+        provenance.settle(sign, "" if misc == "_" else self._apply_misc(sign, misc, number))
+        if len(self.known) < _REMEMBERED_WORDS and f"{words.REST}=" not in misc:
+            self.known[line] = sign
+        return sign
+
+    def _apply_misc(self, sign: Sign, misc: str, number: int) -> str:
+        """Set the fields that MISC gives, and return the record of what a model wrote."""
+        written = ""
+        kept = []
+        for item in misc.split("|"):
+            key, _, value = item.partition("=")
+            if field := words.parse_item(item):
+                setattr(sign, *field)
+                kept += [] if self.ours else [item]
+            elif key == words.RECORD:
+                written = value
+            elif key == words.REST:
+                rest = stored.decode(value, words.Rest, self.path, f"line {number}")
+                words.apply_rest(sign, rest)
+            elif self.ours and key == "Entity":
+                sign.chain = entities.single_chain(value)
+                kept += [f"Entity={theirs}"] if (theirs := entities.less_ours(value)) else []
+            elif not (self.ours and key == "Kind"):
+                kept.append(item)
+        if kept:
+            sign.extra = (sign.extra or {}) | {words.MISC: "|".join(kept)}
+        return written
+
+    def _add_mentions(self, signs: list[Sign], rows: list[str]) -> None:
+        miscs = (row.rpartition("\t")[2] for row in rows if row.partition("\t")[0].isdecimal())
+        brackets = [words.brackets_of(misc) for misc in miscs]
+        entities.apply(signs, entities.parse(brackets, self.fields, ours=self.ours))
+
+    def _check_other(self, id: str, row: str, expected: int, number: int) -> None:
+        if row.count("\t") != 9:
+            raise self._wrong_columns(row.count("\t") + 1, number)
+        if not _OTHER_NODE.fullmatch(id):
+            raise self._damaged(f"the word is numbered {id[:20]!r}, not {expected}.", number)
+
+    def _wrong_columns(self, count: int, number: int) -> SignlociError:
+        return SignlociError(
+            f"a word needs 10 columns with tabs between them, and this line has {count}.",
+            "Write _ in each empty column, and begin each comment with #.",
+            path=self.path,
+            place=f"line {number}",
+        )
+
+    def _damaged(self, cause: str, number: int) -> SignlociError:
+        remedy = "Number each sentence's words from 1, with an empty line between sentences only."
+        return SignlociError(cause, remedy, path=self.path, place=f"line {number}")
+
+
+def id_prefix(name: str) -> str:
+    """A document's name as it opens the `sent_id`s that signloci makes."""
+    return re.sub(r"[\s#/\x00]", "_", name) or "_"

@@ -1,0 +1,137 @@
+"""The rows below a header, and the signs and times in each."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from signloci import conventions
+from signloci.document import Hand, Link, Sign
+from signloci.errors import SignlociError
+from signloci.formats import provenance, tokens
+from signloci.formats.elan.roles import Role
+from signloci.formats.table.cells import Row
+from signloci.formats.table.columns import Header
+from signloci.formats.table.times import Clock, Times
+
+_FIELDS = {
+    **{name: name for name in ("lexical", "upos", "xpos", "chain", "referent", "function")},
+    **{"name_tag": "name", "second_gloss": "second_gloss", "mouthing": "mouthing", "sign_id": "id"},
+}
+_ABOUT_SIGNS = (*_FIELDS, "pos", "extra", "reason", "confidence", "tag_confidence")
+_BOTH = frozenset({"both", "both hands", "two", "2", "2h", "2m", "b", "beide", "ambas", "båda"})
+_WEAK = (Hand.LEFT, Hand.NON_DOMINANT)
+
+
+class Body:
+    def __init__(self, header: Header, rows: Sequence[Row], path: Path) -> None:
+        self.header = header
+        self.path = path
+        self.rows = [
+            self._fitted(row) for row in rows[header.place + 1 :] if row.cells != header.names
+        ]
+        self.glosses = sorted(header.all("gloss"), key=lambda each: each[1].hand in _WEAK)
+        self._index_columns()
+        start = header.column("start_ms")
+        ends = zip(self.column("start_ms"), self.column("end_ms"), strict=True)
+        self.clock = Clock("ms" if start is None else header.names[start], list(ends), path)
+
+    def _index_columns(self) -> None:
+        roles = list(enumerate(self.header.roles))
+        self.places = {role.holds: at for at, role in reversed(roles)}
+        self._about_signs = [(at, role) for at, role in roles if role.holds in _ABOUT_SIGNS]
+        self._texts = [(at, role) for at, role in roles if role.holds in ("translation", "draft")]
+
+    def recast(self, at: int, role: Role) -> None:
+        """For a column whose cells show that it holds something else than its name suggests."""
+        self.header.roles[at] = role
+        self._index_columns()
+
+    def cell(self, row: Row, holds: str) -> str:
+        at = self.places.get(holds)
+        return "" if at is None else row.cells[at]
+
+    def column(self, holds: str) -> list[str]:
+        return [self.cell(row, holds) for row in self.rows]
+
+    def fill_down(self, holds: str) -> None:
+        """People write a name once, or merge its cells, and leave the rows below it empty."""
+        if (at := self.places.get(holds)) is not None:
+            last = ""
+            for row in self.rows:
+                last = row.cells[at] = row.cells[at] or last
+
+    def times(self, row: Row) -> Times:
+        start = self.cell(row, "start_ms")
+        if "end_ms" in self.places or "duration" not in self.places:
+            return self.clock.span(start, self.cell(row, "end_ms"), row.number)
+        return self.clock.span(start, self.cell(row, "duration"), row.number, duration=True)
+
+    def texts(self, row: Row, holds: str = "translation") -> Iterator[tuple[str, str]]:
+        """Each translation in a row, with its language."""
+        for at, role in self._texts:
+            if row.cells[at] and role.holds == holds:
+                yield role.language or "und", row.cells[at]
+
+    def signs(self, row: Row) -> list[Sign]:
+        """Where a row is a sign: one for each gloss column that is filled."""
+        signs = []
+        for at, role in self.glosses:
+            if gloss := row.cells[at]:
+                signer = role.signer or self.cell(row, "signer")
+                sign = Sign(gloss, signer, *self.times(row), role.hand)
+                if hand := self.cell(row, "hand"):
+                    sign.hand = role.hand or _hand(hand)
+                    sign.extra = None if _hand(hand) else {"hand": hand}
+                self._describe(sign, row)
+                provenance.settle(sign, self.cell(row, "by_model"))
+                signs.append(sign)
+        return signs
+
+    def _describe(self, sign: Sign, row: Row) -> None:
+        cells = row.cells
+        for at, role in self._about_signs:
+            value = cells[at]
+            if not value or (role.hand and role.hand != sign.hand):
+                continue
+            if field := _FIELDS.get(role.holds):
+                setattr(sign, field, value)
+            elif role.holds == "pos":
+                tokens.give_tag(sign, value)
+            elif role.holds == "extra":
+                sign.extra = (sign.extra or {}) | {role.key: value}
+            elif role.holds == "reason":
+                sign.link = Link(reason=value)
+            else:
+                setattr(sign, role.holds, _confidence(value))
+
+    def _fitted(self, row: Row) -> Row:
+        width = len(self.header.names)
+        if len(row.cells) == width:
+            return row
+        if any(row.cells[width:]):
+            raise SignlociError(
+                f"there are {len(row.cells)} cells, but the header names {width} columns.",
+                "Put quotation marks around a cell that has the separator in it, "
+                "or name every column.",
+                path=self.path,
+                place=f"row {row.number}",
+            )
+        return Row(row.number, (row.cells + [""] * width)[:width])
+
+
+@lru_cache(maxsize=256)
+def _hand(text: str) -> Hand:
+    """A hand is named in a cell as it is in the name of a gloss column."""
+    if text.casefold() in _BOTH:
+        return Hand.BOTH
+    role = conventions.load("plain").tier(f"gloss {text}")
+    return role.hand if role else Hand.UNKNOWN
+
+
+def _confidence(text: str) -> float | None:
+    try:
+        number = float(text.replace(",", "."))
+    except ValueError:
+        return None
+    return number if math.isfinite(number) and 0 <= number <= 1 else None

@@ -1,0 +1,212 @@
+"""From a table's rows to utterances, for each way in which people lay a table out."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from signloci.document import Document, Sign, Utterance
+from signloci.formats import provenance, stored, timed, tokens
+from signloci.formats.table import writer
+from signloci.formats.table.body import Body
+from signloci.formats.table.cells import Row
+from signloci.formats.timed import Span
+
+SEVERAL_GLOSSES = 0.25
+"""A row is an utterance if this share of the gloss cells has several glosses."""
+
+_ABOUT_UTTERANCES = frozenset(
+    {"gloss", "translation", "draft", "document", "utterance", "signer"}
+    | {"start_ms", "end_ms", "duration"}
+)
+
+
+def rows_are_utterances(body: Body) -> bool:
+    """A few glosses have spaces in them, so one such cell proves nothing."""
+    ids = body.column("utterance")
+    if "hand" in body.places or any(a and a == b for a, b in pairwise(ids)):
+        return False
+    cells = [row.cells[at] for row in body.rows for at, _ in body.glosses if row.cells[at]]
+    several = sum(len(tokens.split(cell)) > 1 for cell in cells)
+    texts = body.column("translation")
+    changes = sum(bool(text) and text != before for before, text in pairwise(["", *texts]))
+    one_each = all(ids) or changes > 0.8 * len(texts)
+    return several > 0 and (one_each or several >= SEVERAL_GLOSSES * len(cells))
+
+
+def from_utterance_rows(body: Body, rows: Sequence[Row], document: Document) -> None:
+    if len(body.glosses) == 1:
+        document.extra["linear"] = "yes"
+    elif any(sum(bool(row.cells[at]) for at, _ in body.glosses) > 1 for row in rows):
+        document.notes.append(
+            "A row has a whole utterance in each hand's column, so the order between the hands "
+            "is not known. The right or dominant hand's signs were put first."
+        )
+    for row in rows:
+        utterance = Utterance([], body.cell(row, "signer"), *body.times(row))
+        utterance.id = body.cell(row, "utterance")
+        _add_texts(body, row, utterance)
+        for at, role in body.glosses:
+            for sign in tokens.signs_of(row.cells[at]):
+                sign.signer, sign.hand = role.signer or utterance.signer, role.hand
+                utterance.signs.append(sign)
+        utterance.signer = utterance.signs[0].signer if utterance.signs else utterance.signer
+        for name, role, cell in zip(body.header.names, body.header.roles, row.cells, strict=True):
+            if not cell or role.holds in _ABOUT_UTTERANCES:
+                continue
+            if role.holds in ("pos", "xpos") and len(cell.split()) == len(utterance.signs):
+                for sign, tag in zip(utterance.signs, cell.split(), strict=True):
+                    tokens.give_tag(sign, tag)
+            else:
+                utterance.extra = (utterance.extra or {}) | {role.key or name: cell}
+        document.utterances.append(utterance)
+
+
+def from_sign_rows(body: Body, rows: Sequence[Row], document: Document) -> None:
+    """Utterances are told by their ids, or else by time, or else by translation and signer."""
+    signed = [(row, body.signs(row)) for row in rows]
+    signs = [sign for _, each in signed for sign in each]
+    has_times = all(sign.start_ms is not None and sign.end_ms is not None for sign in signs)
+    if any(body.cell(row, "utterance") for row in rows):
+        document.utterances = _by_id(body, signed)
+    elif has_times:
+        document.utterances = _by_time(body, signed)
+        return
+    else:
+        document.utterances = _by_turn(body, signed)
+    for utterance in document.utterances if has_times else ():
+        if utterance.signs:
+            utterance.start_ms = min(sign.start_ms or 0 for sign in utterance.signs)
+            utterance.end_ms = max(sign.end_ms or 0 for sign in utterance.signs)
+
+
+def from_our_rows(body: Body, rows: Sequence[Row], document: Document) -> None:
+    document.extra["linear"] = "yes"
+    groups: defaultdict[str, list[Row]] = defaultdict(list)
+    for row in rows:
+        groups[body.cell(row, "utterance")].append(row)
+    moved: dict[str, str] = {}
+    for id, group in groups.items():
+        utterance = Utterance(signer=body.cell(group[0], "signer"), id=id)
+        aside = writer.Aside()
+        for row in group:
+            utterance.signs += body.signs(row)
+            _add_texts(body, row, utterance)
+            start, end = body.cell(row, "utterance_start_ms"), body.cell(row, "utterance_end_ms")
+            if start or end:
+                utterance.start_ms = body.clock.read(start, row.number)
+                utterance.end_ms = body.clock.read(end, row.number)
+            if cell := body.cell(row, "signloci"):
+                aside = _aside(cell, body, row)
+        if aside.document:
+            _restore(document, aside.document)
+            moved = aside.utterance_columns
+        _move_extra(body, group, utterance, moved)
+        provenance.settle_drafts(utterance, aside.drafts)
+        document.utterances += [*aside.before, utterance, *aside.after]
+
+
+def _aside(cell: str, body: Body, row: Row) -> writer.Aside:
+    aside = stored.decode(cell, writer.Aside, body.path, f"row {row.number}")
+    if aside.document:
+        stored.check_version(aside.document, body.path, f"row {row.number}")
+    return aside
+
+
+def _restore(document: Document, header: stored.Header) -> None:
+    document.convention, document.language = header.convention, header.language
+    document.signers = header.signers
+    document.extra |= header.extra
+
+
+def _move_extra(body: Body, rows: list[Row], utterance: Utterance, keys: dict[str, str]) -> None:
+    """These columns are about the utterance, though they stand in the row of its first sign."""
+    for at, role in body.header.all("extra") if keys else ():
+        if (key := keys.get(body.header.names[at])) is None:
+            continue
+        if value := " ".join(dict.fromkeys(row.cells[at] for row in rows if row.cells[at])):
+            utterance.extra = (utterance.extra or {}) | {key: value}
+        for sign in utterance.signs:
+            if sign.extra and sign.extra.pop(role.key, None):
+                sign.extra = sign.extra or None
+
+
+def _add_texts(body: Body, row: Row, utterance: Utterance) -> None:
+    """A translation may be repeated in each row, or be spread over them."""
+    for holds, texts in (("translation", utterance.translations), ("draft", utterance.drafts)):
+        for language, text in body.texts(row, holds):
+            if not texts.setdefault(language, text).endswith(text):
+                texts[language] += f" {text}"
+
+
+def _signer(body: Body, row: Row, signs: list[Sign]) -> str:
+    return signs[0].signer if signs else body.cell(row, "signer")
+
+
+def _by_id(body: Body, signed: Iterable[tuple[Row, list[Sign]]]) -> list[Utterance]:
+    utterances: dict[tuple[str, str], Utterance] = {}
+    for row, signs in signed:
+        id, signer = body.cell(row, "utterance"), _signer(body, row, signs)
+        if (utterance := utterances.get((id, signer))) is None:
+            utterance = utterances[id, signer] = Utterance(signer=signer, id=id)
+        utterance.signs += signs
+        _add_texts(body, row, utterance)
+    return list(utterances.values())
+
+
+def _by_turn(body: Body, signed: Iterable[tuple[Row, list[Sign]]]) -> list[Utterance]:
+    utterances: list[Utterance] = []
+    for row, signs in signed:
+        signer, texts = _signer(body, row, signs), dict(body.texts(row))
+        last = utterances[-1] if utterances else None
+        if last is None or signer != last.signer or (texts and texts != last.translations):
+            utterances.append(Utterance(signer=signer, translations=texts))
+        utterances[-1].signs += signs
+    return utterances
+
+
+def _by_time(body: Body, signed: Iterable[tuple[Row, list[Sign]]]) -> list[Utterance]:
+    signs_of: defaultdict[str, list[Sign]] = defaultdict(list)
+    rows_of: defaultdict[str, list[tuple[Span, bool, dict[str, str]]]] = defaultdict(list)
+    for row, signs in signed:
+        for sign in signs:
+            signs_of[sign.signer].append(sign)
+        start, end = body.times(row)
+        span = Span(start or 0, end or 0, "")
+        rows_of[_signer(body, row, signs)].append((span, bool(signs), dict(body.texts(row))))
+    utterances = []
+    for signer in {**signs_of, **rows_of}:
+        rows = sorted(rows_of[signer], key=lambda each: (each[0].start_ms, each[1]))
+        translations = {
+            language: spans_of(
+                [
+                    (span._replace(text=texts.get(language, "")), signs)
+                    for span, signs, texts in rows
+                ]
+            )
+            for language in dict.fromkeys(code for *_, texts in rows for code in texts)
+        }
+        utterances += timed.utterances_of(signer, signs_of[signer], translations)
+    return timed.in_time_order(utterances)
+
+
+def spans_of(rows: Sequence[tuple[Span, bool]], *, reach_down: bool = True) -> list[Span]:
+    """Translations from each row's times and text, and whether the row has a sign.
+
+    A translation has a row of its own, or is repeated beside each of its signs, or stands beside
+    the first one only.
+    """
+    own_rows = any(span.text and not has_sign for span, has_sign in rows)
+    repeated = sum(bool(a.text) and a.text == b.text for (a, _), (b, _) in pairwise(rows))
+    blank = sum(not span.text for span, _ in rows)
+    reach_down = reach_down and not own_rows and repeated < blank
+    spans: list[Span] = []
+    joined = False  # whether the row above belongs to the last span
+    for span, has_sign in rows:
+        last = spans[-1] if spans else Span(0, 0, "")
+        same = span.text == last.text and (span.start_ms < last.end_ms or (has_sign and joined))
+        if spans and (same or (reach_down and not span.text)):
+            spans[-1] = last._replace(end_ms=max(last.end_ms, span.end_ms))
+        elif span.text:
+            spans.append(span)
+        joined = bool(span.text) or (joined and not has_sign)
+    return spans

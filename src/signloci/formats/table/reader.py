@@ -1,0 +1,198 @@
+"""From a file of rows and columns to Documents: find the header, then the layout."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import islice, pairwise
+from pathlib import Path
+
+from signloci import files, formats
+from signloci.document import Document, Signer
+from signloci.errors import SignlociError
+from signloci.formats import tokens
+from signloci.formats.elan.roles import Role
+from signloci.formats.options import ReadOptions
+from signloci.formats.table import cells, columns, elan_export, layouts
+from signloci.formats.table.body import Body
+from signloci.formats.table.cells import Row
+from signloci.formats.table.columns import Header
+
+_DELIMITERS = "\t,;|"
+_EXCEL_DATE = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d")
+
+
+def read(path: Path, options: ReadOptions) -> list[Document]:
+    if formats.format_of(path) == "xlsx":
+        return _from_workbook(path, options)
+    return from_lines(files.read_lines(path), path, options)
+
+
+def from_lines(lines: Sequence[str], path: Path, options: ReadOptions) -> list[Document]:
+    rows = cells.delimited(lines, _delimiter(lines, path, options), path)
+    documents = _from_rows(rows, files.plain_name(path).stem, path, options)
+    if documents is None:
+        raise columns.no_gloss_column(rows, options, path)
+    return documents
+
+
+def has_columns(lines: Sequence[str], options: ReadOptions) -> bool:
+    """Whether lines with tabs are a table, and not glosses with tabs between them."""
+    rows = cells.sample(_first(lines), "\t", Path())
+    wide = [row for row in rows if sum(map(bool, row.cells)) > 1]
+    header = columns.find_header(wide[:3], options)
+    # RIGHT and SIGN are glosses as well as names of columns.
+    named = header is not None and not all(name.isupper() for name in header.names if name)
+    if named or (header and header.merit()[0] > 2) or elan_export.annotation_rows(rows):
+        return True
+    return 2 * sum(any(" " in cell for cell in row.cells) for row in wide) > len(rows)
+
+
+def _first(lines: Sequence[str]) -> list[str]:
+    return list(islice((line for line in lines if line.strip(" \t,;|")), columns.HEADER_ROWS))
+
+
+def _delimiter(lines: Sequence[str], path: Path, options: ReadOptions) -> str:
+    """The one that gives the best header, or else the widest rows."""
+    first = _first(lines)
+
+    def merit(delimiter: str) -> tuple[tuple[int, bool], int]:
+        rows = cells.sample(first, delimiter, path)
+        if header := columns.find_header(rows, options):
+            return header.merit(), len(header.names)
+        return (0, bool(elan_export.annotation_rows(rows))), sum(len(row.cells) > 1 for row in rows)
+
+    present = [each for each in _DELIMITERS if each == "\t" or any(each in line for line in first)]
+    return max(present, key=merit)
+
+
+def _from_workbook(path: Path, options: ReadOptions) -> list[Document]:
+    """Each sheet that has glosses is a document."""
+    stem = files.plain_name(path).stem
+    sheets = {name: rows for name, rows in cells.sheets(path).items() if rows}
+    found = {}
+    for name, rows in sheets.items():
+        try:
+            found[name] = _from_rows(rows, f"{stem}-{name}", path, options) or []
+        except SignlociError as error:
+            error.place = ", ".join(filter(None, (f"sheet {name!r}", error.place)))
+            raise
+    documents = [document for each in found.values() for document in each]
+    if not documents:
+        raise columns.no_gloss_column(max(sheets.values(), key=len, default=[]), options, path)
+    if len(used := [name for name in found if found[name]]) == 1:
+        for document in documents:
+            document.name = document.name.replace(f"{stem}-{used[0]}", stem, 1)
+    for name in found.keys() - used:
+        documents[0].notes.append(f"Sheet {name!r} was not read: it has no gloss column.")
+    return documents
+
+
+def _from_rows(
+    rows: list[Row], name: str, path: Path, options: ReadOptions
+) -> list[Document] | None:
+    """None if the rows have neither a header with a gloss column, nor ELAN's annotations."""
+    header = columns.find_header(rows, options)
+    if header is None:
+        annotations = elan_export.annotation_rows(rows)
+        return (
+            elan_export.from_annotation_rows(annotations, name, path, options)
+            if annotations
+            else None
+        )
+    if not header.ours:
+        columns.check_options(header, options, path)
+    body = Body(header, rows, path)
+    _check_glosses(body)
+    if header.ours:
+        _undo_sorting(body)
+        layout = layouts.from_our_rows
+    else:
+        _settle_ids(body)
+        whole = layouts.rows_are_utterances(body)
+        _settle_leftovers(body, rows_are_utterances=whole)
+        layout = layouts.from_utterance_rows if whole else layouts.from_sign_rows
+    for holds in ("document", "utterance") if header.ours else ("document", "utterance", "signer"):
+        body.fill_down(holds)
+    groups = _by_document(body, name, by_restart=layout is layouts.from_utterance_rows)
+    if layout is layouts.from_sign_rows and elan_export.has_tier_columns(body):
+        return [
+            elan_export.from_tier_columns(body, each, key, options) for key, each in groups.items()
+        ]
+    documents = []
+    for key, group in groups.items():
+        documents.append(document := Document(name=key, tiers=_tiers(header)))
+        layout(body, group, document)
+        tokens.check_count(sum(len(each.signs) for each in document.utterances), path)
+        for signer in dict.fromkeys(each.signer for each in document.utterances if each.signer):
+            document.signers.setdefault(signer, Signer())
+    return documents
+
+
+def _tiers(header: Header) -> dict[str, str]:
+    pairs = zip(header.names, header.roles, strict=True)
+    return {name: "" if role.holds == "extra" else str(role) for name, role in pairs if name}
+
+
+def _check_glosses(body: Body) -> None:
+    glosses = [(row.number, row.cells[at]) for row in body.rows for at, _ in body.glosses]
+    if not any(gloss for _, gloss in glosses) and not body.header.ours:
+        raise SignlociError(
+            f"there are no glosses under {body.header.names[body.glosses[0][0]]!r}.",
+            "If they are in another column, name it with --gloss.",
+            path=body.path,
+        )
+    if not glosses:
+        raise SignlociError("there are no rows below the header.", path=body.path)
+    for number, gloss in glosses:
+        if gloss == "#NAME?" or (len(gloss) == 19 and _EXCEL_DATE.fullmatch(gloss)):
+            raise SignlociError(
+                f"a spreadsheet program has turned this gloss into {gloss}.",
+                "Type it again with ' before it.",
+                path=body.path,
+                place=f"row {number}",
+            )
+
+
+def _undo_sorting(body: Body) -> None:
+    """Back to the order of `position`. A new row has none, and stays below the row above it."""
+    body.fill_down("position")
+    positions = [
+        int(cell) if cell.isdecimal() and len(cell) < 16 else 0 for cell in body.column("position")
+    ]
+    order = sorted(range(len(positions)), key=positions.__getitem__)
+    body.rows = [body.rows[at] for at in order]
+
+
+def _settle_ids(body: Body) -> None:
+    """`Sentence` may hold numbers, and an `ID` that several rows share is an utterance's."""
+    if "utterance" in body.places:
+        return None
+    for at, role in body.header.all("translation"):
+        values = [row.cells[at] for row in body.rows if row.cells[at]]
+        if values and not role.language and all(map(str.isdecimal, values)):
+            return body.recast(at, Role("utterance"))
+    ids = body.column("id")
+    if any(ids) and any(not second or first == second for first, second in pairwise(ids)):
+        body.recast(body.places["id"], Role("utterance"))
+    return None
+
+
+def _settle_leftovers(body: Body, *, rows_are_utterances: bool) -> None:
+    """`ID` and `Name` identify whatever a row is, unless another column does."""
+    holds = "utterance" if rows_are_utterances else "sign_id"
+    for loose in ("id", "name"):
+        if (at := body.places.get(loose)) is not None:
+            free = holds not in body.places and (loose == "id" or rows_are_utterances)
+            body.recast(at, Role(holds) if free else Role("extra", key=body.header.names[at]))
+
+
+def _by_document(body: Body, name: str, *, by_restart: bool) -> dict[str, list[Row]]:
+    """By the document column. Without one, another begins wherever the numbering starts again."""
+    groups: defaultdict[str, list[Row]] = defaultdict(list)
+    ids = body.column("utterance")
+    restarts = by_restart and "document" not in body.places and ids[0] in ("0", "1")
+    number = 0
+    for row, id in zip(body.rows, ids, strict=True):
+        number += id == ids[0]
+        groups[f"{name}-{number}" if restarts else body.cell(row, "document") or name].append(row)
+    return {name: body.rows} if restarts and number == 1 else groups

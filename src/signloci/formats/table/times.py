@@ -1,0 +1,101 @@
+"""Times as tables have them: milliseconds, seconds, or hours, minutes and seconds."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import median
+
+from signloci.errors import SignlociError
+
+Times = tuple[int | None, int | None]
+
+SHORTEST_MS = 60
+"""No table's typical sign is shorter than this in milliseconds, or longer in seconds."""
+
+_NUMBER = re.compile(r"[0-9]{1,15}(?:[.,][0-9]+)?|[.,][0-9]+")
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:[.,'’\s][0-9]{3}){1,4}")
+_CLOCK = re.compile(r"(?:([0-9]{1,3}):)?([0-9]{1,4}):([0-9]{1,2}(?:[.,][0-9]+)?)")
+_UNITS = {
+    1: re.compile(r"(?<![a-z.])(ms|msecs?|millis\w*|milis\w*)(?![a-z])"),
+    1000: re.compile(r"(?<![a-z])(s|ss\.msec|secs?|seconds?|se[gk]\w*)(?![a-z])"),
+}
+_MISSING = frozenset({"", "-1", "-1.0", "-", "–", "—", "na", "n/a", "nan", "null", "none", "#n/a"})
+
+
+def is_time(text: str) -> bool:
+    return bool(_NUMBER.fullmatch(text) or _CLOCK.fullmatch(text))
+
+
+def style_of(text: str) -> str:
+    return "clock" if ":" in text else "whole" if text.isdecimal() else "fraction"
+
+
+class Clock:
+    """Reads one table's times. `heading` may name the unit; otherwise the durations tell it."""
+
+    def __init__(self, heading: str, pairs: Sequence[tuple[str, str]], path: Path) -> None:
+        self.path = path
+        self.heading = heading
+        named = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).casefold()
+        units = (unit for unit, pattern in _UNITS.items() if pattern.search(named))
+        self.unit = next(units, 0) or self._unit_of(pairs)
+
+    def span(self, start: str, end: str, row: int, *, duration: bool = False) -> Times:
+        first, last = self.read(start, row), self.read(end, row)
+        if duration:
+            return first, None if first is None or last is None else first + last
+        if first is not None and last is not None and last < first:
+            raise SignlociError(
+                f"it ends at {end}, before it starts at {start}.",
+                "Correct the times, and write them all in one unit.",
+                path=self.path,
+                place=f"row {row}",
+            )
+        return first, last
+
+    def read(self, text: str, row: int) -> int | None:
+        if text.isdecimal() and len(text) < 16:
+            return int(text) * self.unit
+        if text.casefold() in _MISSING:
+            return None
+        if self.unit == 1 and _GROUPED.fullmatch(text):
+            return int(re.sub(r"\D", "", text))
+        if _NUMBER.fullmatch(text.removeprefix("-")):
+            return round(_number(text) * self.unit)
+        if clock := _CLOCK.fullmatch(text):
+            minutes = int(clock[1] or 0) * 60 + int(clock[2])
+            return minutes * 60_000 + round(_number(clock[3]) * 1000)
+        raise SignlociError(
+            f"{text[:40]!r} is not a time.",
+            "Write times as 1500 (milliseconds), 1.5 (seconds) or 00:00:01.500, and not in frames.",
+            path=self.path,
+            place=f"row {row}",
+        )
+
+    def _unit_of(self, pairs: Sequence[tuple[str, str]]) -> int:
+        numbers = [pair for pair in pairs if all(map(_NUMBER.fullmatch, pair))]
+        if not numbers:
+            fractions = any(style_of(each) == "fraction" and is_time(each) for each, _ in pairs)
+            return 1000 if fractions else 1
+        lengths = [_number(end) - _number(start) for start, end in numbers]
+        # 9,815 after 705 has its thousands grouped. On its own, it is the same time either way.
+        if median(lengths) >= SHORTEST_MS or any(
+            length < 0 and _GROUPED.fullmatch(end)
+            for length, (_, end) in zip(lengths, numbers, strict=True)
+        ):
+            return 1
+        texts = [text for pair in numbers for text in pair]
+        if all(_GROUPED.fullmatch(text) for text in texts) or any(_number(t) % 1 for t in texts):
+            return 1000
+        if median(lengths) <= 0:
+            return 1
+        raise SignlociError(
+            f"times such as {numbers[0][0]} to {numbers[0][1]} could be seconds, frames or "
+            "milliseconds.",
+            "Name the columns start_s and end_s for seconds, or start_ms and end_ms.",
+            path=self.path,
+        )
+
+
+def _number(text: str) -> float:
+    return float(text.replace(",", "."))

@@ -1,0 +1,54 @@
+"""Gloss text: one utterance a line. An empty line is an utterance without signs."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from signloci import files
+from signloci.document import Document, Utterance
+from signloci.errors import SignlociError
+from signloci.formats import tokens
+from signloci.formats.options import ReadOptions
+
+
+def read(path: Path, options: ReadOptions) -> list[Document]:
+    lines = files.read_lines(path)
+    if is_table(lines, options):
+        from signloci.formats import table
+
+        return table.from_lines(lines, path, options)
+    return [document_of(lines, path)]
+
+
+def is_table(lines: Sequence[str], options: ReadOptions) -> bool:
+    """ELAN and Excel give their tab-separated files the extension `.txt`."""
+    if not any("\t" in line.strip() for line in lines[:100]):
+        return False
+    from signloci.formats import table
+
+    return table.has_columns(lines, options)
+
+
+def document_of(lines: Sequence[str], path: Path) -> Document:
+    document = Document(name=files.plain_name(path).stem, extra={"linear": "yes"})
+    count = 0
+    for number, line in enumerate(lines, 1):
+        signs = tokens.signs_of(line)
+        count += len(signs) or 1
+        tokens.check_count(count, path)
+        document.utterances.append(Utterance(signs, id=str(number)))
+    if not any(utterance.signs for utterance in document.utterances):
+        raise SignlociError("the file is empty.", "Name a file that has glosses.", path=path)
+    if any(tokens.TAG_MARK in line for line in lines):
+        document.extra["tagged"] = "yes"
+    return document
+
+
+def dump(documents: Iterable[Document]) -> Iterator[bytes]:
+    """Glosses alone, unless the document is marked `extra["tagged"] = "yes"`."""
+    for document in documents:
+        tagged = document.extra.get("tagged") == "yes"
+        lines = (
+            " ".join(filter(None, (tokens.token_of(sign, tagged=tagged) for sign in each.signs)))
+            for each in document.utterances
+        )
+        yield "".join(f"{line}\n" for line in lines).encode()
