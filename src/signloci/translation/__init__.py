@@ -1,6 +1,7 @@
 """Translation between spoken-language text and glosses: rules, silver data and trained engines."""
 
 from signloci.translation.base import Direction, Example, Sentence, Settings
+from signloci.translation.examples import draft
 from signloci.translation.translator import DEFAULT_METHOD, METHODS, Translator, load, train
 
 __all__ = [
@@ -11,6 +12,7 @@ __all__ = [
     "Sentence",
     "Settings",
     "Translator",
+    "draft",
     "load",
     "train",
 ]

@@ -59,6 +59,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     features: str = "none"  # how tags join the source embeddings: none, concat, sum or mlp
     epochs: int | None = None
     minutes: float | None = None
+    size: int | None = None  # of the LSTM's embeddings and states
     base: str = ""  # the name or folder of a Hugging Face model
     checkpoint: Path | None = None  # where training keeps its state, and resumes from
 

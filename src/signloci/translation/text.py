@@ -16,6 +16,9 @@ _TOKEN = re.compile(rf"{_LETTERS}(?:(?:[-'’]|(?<=\d)[.,:](?=\d)){_LETTERS})*|\
 _OPENING = frozenset("¡¿([{«‹„‚")
 _CLOSING = frozenset(".,;:!?%)]}»›”…。，、！？：；،؛؟।")
 _ENDING = frozenset(".!?")
+_PAUSES = frozenset(".,;:")
+_PAIRS = (("(", ")"), ("[", "]"), ("«", "»"))
+_INVERTED = {"¿": "?", "¡": "!"}
 
 
 def tokenize(text: str) -> Tokens:
@@ -39,6 +42,40 @@ def detokenize(tokens: Iterable[str]) -> str:
     return "".join(pieces)
 
 
+def balanced(tokens: Sequence[str], *, inverted_marks: bool = False) -> list[str]:
+    """Pieces of different sentences bring stray marks. Drop those, and complete `¿...?`."""
+    strays = {'"'} if tokens.count('"') % 2 else set()
+    for pair in _PAIRS:
+        marks = "".join(token for token in tokens if token in pair)
+        strays.update(pair if marks.replace("".join(pair), "") else ())
+    result: list[str] = []
+    for token in tokens:
+        last = result[-1] if result else ""
+        pauses = last in _PAUSES or last in _OPENING or not last
+        if token in strays or (token in _PAUSES and (pauses or last in _ENDING)):
+            continue
+        if token in _ENDING and last in _PAUSES:
+            result.pop()
+        result.append(token)
+    return _with_inverted_marks(result) if inverted_marks else result
+
+
+def _with_inverted_marks(tokens: list[str]) -> list[str]:
+    result: list[str] = []
+    start, due = 0, ""
+    for token in tokens:
+        if token in _INVERTED:
+            if due:
+                continue
+            due = _INVERTED[token]
+        elif token in _ENDING:
+            if token != "." and not due:
+                result.insert(start, "¿" if token == "?" else "¡")
+            start, token, due = len(result) + 1, due or token, ""
+        result.append(token)
+    return [*result, due] if due else result
+
+
 def is_word(token: str) -> bool:
     return token.isalnum() or any(character.isalnum() for character in token)
 
@@ -47,7 +84,7 @@ def split_tagged(line: str) -> Sentence:
     """Split at spaces, taking each `token￨TAG` apart. Tags count only if every token has one."""
     items = [item.partition(TAG_MARK) for item in unicodedata.normalize("NFC", line).split()]
     tokens = tuple(token for token, _, _ in items if token)
-    tags = tuple(tag for token, _, tag in items if token)
+    tags = tuple(tag.partition(TAG_MARK)[0] for token, _, tag in items if token)
     return Sentence(tokens, tags if all(tags) else ())
 
 
@@ -97,7 +134,7 @@ class Casing(Struct, frozen=True):
     def neutral(self, tokens: Tokens) -> Tokens:
         """Take away the capitals that only open a sentence or a question within one."""
         result = list(tokens)
-        asking = (place + 1 for place, token in enumerate(tokens[:-1]) if token in "¿¡")
+        asking = (place + 1 for place, token in enumerate(tokens[:-1]) if token in _INVERTED)
         for place in (*openers(tokens), *asking):
             low = tokens[place].lower()
             result[place] = self.usual.get(low, low)

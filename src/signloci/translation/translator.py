@@ -85,11 +85,12 @@ def train(
             "the training data has no utterance with both glosses and a translation.",
             "Give a file of glosses and a file of text, line by line, or translated transcripts.",
         )
+    settings = msgspec.structs.replace(settings, language=surface.language)
     manifest = modelfile.Manifest(
         task="translator",
         method=method,
         version=_VERSION,
-        convention=surface.convention,
+        convention=surface.spelling.convention,
         settings={"direction": settings.direction, "pairs": len(data.train), "seed": settings.seed},
     )
     return Translator(_method(method).train(data, settings, report), surface, manifest)

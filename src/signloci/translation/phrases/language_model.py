@@ -1,0 +1,76 @@
+"""An n-gram language model with interpolated Kneser-Ney smoothing (Chen and Goodman 1999)."""
+
+from collections.abc import Sequence
+
+import msgspec
+import numpy as np
+
+from signloci.translation.base import Tokens
+from signloci.translation.phrases import ngrams
+from signloci.translation.phrases.ngrams import ORDER, Floats, Table, Windows
+
+_UNSEEN = 1e-6
+_STEPS = 12  # a stored probability is one byte: its negative logarithm, in twelfths
+
+_Packed = tuple[bytes, bytes]
+
+
+class LanguageModel:
+    """P(word | context) = own[context, word] + left_over[context] * P(word | shorter context)."""
+
+    def __init__(self, own: Table, left_over: Table) -> None:
+        self._own, self._left_over = own, left_over
+
+    @classmethod
+    def count(cls, sentences: Sequence[Tokens], *, prune: bool = False) -> "LanguageModel":
+        """With `prune`, the n-grams of three or more words that occur once are forgotten."""
+        _, (grams, contexts, _) = ngrams.sentence_windows(sentences)
+        own, left_over = [], []
+        rows = np.arange(len(grams))
+        for n in reversed(range(ORDER)):
+            # Below the top order, an n-gram counts once for each word that it has followed.
+            keys, first, counts = np.unique(grams[rows, n], return_index=True, return_counts=True)
+            rows = rows[first]
+            once, twice = np.count_nonzero(counts == 1), np.count_nonzero(counts == 2)
+            kept = counts - (once + 1) / (once + 2 * twice + 2)
+            if prune and n >= 2:
+                kept[counts == 1] = 0
+            context = contexts[rows, n - 1] if n else np.zeros(len(rows), np.uint32)
+            context_keys, which = np.unique(context, return_inverse=True)
+            share = kept / np.bincount(which, counts)[which]
+            own.append((keys[share > 0], share[share > 0]))
+            taken = np.bincount(which, share)
+            if n:
+                left_over.append((context_keys[taken > 0], 1 - taken[taken > 0]))
+        return cls(
+            Table(*map(np.concatenate, zip(*own, strict=True))),
+            Table(*map(np.concatenate, zip(*left_over, strict=True)), missing=1.0),
+        )
+
+    def log_probabilities(self, words: Windows) -> Floats:
+        own, left_over = self._own[words.grams], self._left_over[words.contexts]
+        probability = own[:, 0] + _UNSEEN
+        for n in range(1, ORDER):
+            probability = own[:, n] + left_over[:, n - 1] * probability
+        return np.log(probability)
+
+    def pack(self) -> bytes:
+        return msgspec.msgpack.encode((_pack(self._own), _pack(self._left_over)))
+
+    @classmethod
+    def unpack(cls, data: bytes) -> "LanguageModel":
+        own, left_over = msgspec.msgpack.decode(data, type=tuple[_Packed, _Packed])
+        return cls(_unpack(own, 0.0), _unpack(left_over, 1.0))
+
+
+def _pack(table: Table) -> _Packed:
+    """The gaps between sorted keys, low bytes apart from high ones, compress to half their size."""
+    gaps = np.diff(table.keys, prepend=np.uint32(0)).astype("<u4")
+    steps = np.clip(np.rint(-np.log(table.values) * _STEPS), 0, 255)
+    return gaps.view(np.uint8).reshape(-1, 4).T.tobytes(), steps.astype(np.uint8).tobytes()
+
+
+def _unpack(packed: _Packed, missing: float) -> Table:
+    steps = np.frombuffer(packed[1], np.uint8)
+    gaps = np.frombuffer(packed[0], np.uint8).reshape(4, len(steps)).T.copy().view("<u4")
+    return Table(np.cumsum(gaps, dtype=np.uint32), np.exp(steps / -_STEPS), missing)

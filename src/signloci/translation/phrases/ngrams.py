@@ -1,0 +1,133 @@
+"""Word n-grams as 32-bit hashes in flat arrays, so that thousands are handled in one step."""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from signloci.translation.base import Tokens
+
+Keys = NDArray[np.uint32]
+Ints = NDArray[np.intp]
+Floats = NDArray[np.float32]
+
+ORDER = 4
+START, END, ANYWHERE = "<start of sentence>", "<end of sentence>", "<unknown context>"
+_MULTIPLIER = np.uint32(0x9E3779B1)
+
+
+@lru_cache(maxsize=2**18)
+def key_of(word: str) -> int:
+    return zlib.crc32(word.encode(errors="replace"))
+
+
+def mix(first: Keys, second: NDArray[np.integer]) -> Keys:
+    return first * _MULTIPLIER + second.astype(np.uint32, copy=False)
+
+
+def flatten(sentences: Sequence[Iterable[str]]) -> Keys:
+    return np.fromiter(map(key_of, chain.from_iterable(sentences)), np.uint32)
+
+
+def lengths(sentences: Sequence[Sequence[object]]) -> Ints:
+    return np.fromiter(map(len, sentences), np.intp, len(sentences))
+
+
+def starts(counts: Ints) -> Ints:
+    return np.cumsum(counts) - counts
+
+
+def spread(first: Ints, counts: Ints) -> tuple[Ints, Ints]:
+    """Many ranges in one: for each element, the number of its range and its own value."""
+    owners = np.repeat(np.arange(len(counts)), counts)
+    return owners, np.arange(len(owners)) + (first - starts(counts))[owners]
+
+
+def ranks(groups: NDArray[np.integer]) -> Ints:
+    """0, 1, 2... along each run of equal values."""
+    places = np.arange(len(groups))
+    opens = np.r_[True, groups[1:] != groups[:-1]][: len(groups)]
+    return places - np.maximum.accumulate(np.where(opens, places, 0))
+
+
+def best(groups: Ints, scores: NDArray[np.floating], count: int) -> Ints:
+    """The places of each group's `count` highest scores, by group and then from the highest."""
+    # A float's bits sort as the float does, once it is positive.
+    shortfall = (scores.max(initial=0) - scores).astype(np.float32).view(np.uint32)
+    order = np.argsort(groups.astype(np.int64) << 32 | shortfall, kind="stable")
+    return order[ranks(groups[order]) < count]
+
+
+def sums(owners: Ints, values: NDArray[np.floating], size: int) -> Floats:
+    """Add up the rows of `values` that have the same owner."""
+    columns = [np.bincount(owners, column, size) for column in values.T]
+    return np.stack(columns, axis=1).astype(np.float32)
+
+
+def history(word: str, count: int) -> Keys:
+    return np.full((count, ORDER - 1), key_of(word), np.uint32)
+
+
+class Windows(NamedTuple):
+    """Column n of `grams` is a word with the n before it; `contexts` leaves the word out."""
+
+    grams: Keys  # (words, ORDER)
+    contexts: Keys  # (words, ORDER - 1)
+    after: Keys  # (phrases, ORDER - 1): the history that each phrase leaves
+
+
+def windows(before: Keys, words: Keys, counts: Ints) -> Windows:
+    """The n-grams of phrases, where each has `counts` words and follows a row of `before`."""
+    memory = np.arange(ORDER - 1)
+    first = starts(counts + ORDER - 1)
+    _, places = spread(first + ORDER - 1, counts)
+    text = np.empty(len(words) + before.size, np.uint32)
+    text[first[:, None] + memory] = before
+    text[places] = words
+    grams, contexts = [words], [text[places - 1]]
+    for back in range(1, ORDER):
+        earlier = text[places - back]
+        grams.append(mix(grams[-1], earlier))
+        if back > 1:
+            contexts.append(mix(contexts[-1], earlier))
+    after = text[(first + counts)[:, None] + memory]
+    return Windows(np.stack(grams, axis=1), np.stack(contexts, axis=1), after)
+
+
+def sentence_windows(sentences: Sequence[Tokens]) -> tuple[Ints, Windows]:
+    """The n-grams of whole sentences, with their ends, and the sentence that each is in."""
+    closed = [(*sentence, END) for sentence in sentences]
+    counts = lengths(closed)
+    owners = np.repeat(np.arange(len(closed)), counts)
+    return owners, windows(history(START, len(closed)), flatten(closed), counts)
+
+
+class Table:
+    """A number for each of some keys, and `missing` for all others."""
+
+    def __init__(self, keys: Keys, values: NDArray[np.floating], missing: float = 0.0) -> None:
+        order = np.argsort(keys, kind="stable")
+        self.keys, self.values = keys[order], values[order].astype(np.float32)
+        self._missing = missing
+        # Most keys that are looked up are not there, and one probe of this filter says so.
+        self._shift = np.uint32(max(29 - len(keys).bit_length(), 6))
+        self._filter = np.zeros(1 << 32 - int(self._shift), np.bool_)
+        self._filter[(keys * _MULTIPLIER) >> self._shift] = True
+
+    @classmethod
+    def of_sums(cls, keys: Keys, values: NDArray[np.floating]) -> "Table":
+        distinct, which = np.unique(keys, return_inverse=True)
+        return cls(distinct, np.bincount(which, values, len(distinct)).astype(np.float32))
+
+    def __getitem__(self, keys: Keys) -> Floats:
+        flat = keys.ravel()
+        result = np.full(len(flat), self._missing, np.float32)
+        likely = np.flatnonzero(self._filter[(flat * _MULTIPLIER) >> self._shift])
+        places = np.minimum(np.searchsorted(self.keys, flat[likely]), len(self.keys) - 1)
+        found = self.keys[places] == flat[likely]
+        result[likely[found]] = self.values[places[found]]
+        return result.reshape(keys.shape)

@@ -1,0 +1,75 @@
+"""The words that phrases are made of. A small corpus has few of any one form, so a source is
+reduced first: glosses to their spoken-language words, and text to lemmas."""
+
+from collections.abc import Mapping
+
+from signloci.document import Kind
+from signloci.translation import rules, spanish
+from signloci.translation.base import Tokens
+from signloci.translation.spelling import Spelling
+from signloci.translation.text import is_word
+from signloci.translation.words import lemma_of
+
+_WORDLESS = "<"
+
+
+class FromGlosses:
+    """`PERSONA-CAER2` gives `persona` and `caer`, and a gloss with no words gives `<indx>`."""
+
+    def __init__(
+        self,
+        spelling: Spelling,
+        language: str,
+        stored: Mapping[str, Tokens],
+        capitalised: Mapping[str, str],
+    ) -> None:
+        self._spelling, self._language = spelling, language
+        self._stored, self._capitalised = stored, capitalised
+
+    def split(self, gloss: str) -> Tokens:
+        if gloss in self._stored:
+            return self._stored[gloss]
+        reading = self._spelling.read(gloss)
+        if reading.kind in (Kind.GESTURE, Kind.UNCLEAR) or not reading.words:
+            return (f"{_WORDLESS}{self._spelling.base(gloss)}>",)
+        if reading.kind in (Kind.NAME, Kind.FINGERSPELLING):
+            return tuple(word.title() for word in reading.words)
+        return reading.words
+
+    def source(self, glosses: Tokens) -> Tokens:
+        return tuple(unit for gloss in glosses for unit in self.split(gloss))
+
+    def stem(self, target_word: str) -> str:
+        """What a target word is aligned as."""
+        return _lemma(target_word, self._language)
+
+    def copy(self, unit: str) -> Tokens:
+        """The target for a unit that stands for itself."""
+        return () if unit.startswith(_WORDLESS) else (self._capitalised.get(unit, unit),)
+
+
+class FromText:
+    """Where rules for the sign language are shipped, what is learned is how to correct them."""
+
+    def __init__(self, spelling: Spelling, language: str) -> None:
+        self._spelling, self._language = spelling, language
+        has_rules = language == "es" and spelling.convention in rules.NAMES
+        self._rules = rules.load(spelling.convention) if has_rules else None
+
+    def source(self, tokens: Tokens) -> Tokens:
+        if self._rules and (glosses := self._rules.apply(spanish.lexicon().analyse(tokens))):
+            return tuple(gloss.text.lower() for gloss in glosses)
+        kept = [token for token in tokens if is_word(token) or token == "?"]
+        return tuple(_lemma(token, self._language) for token in kept or tokens)
+
+    def stem(self, target_word: str) -> str:
+        return self._spelling.base(target_word)
+
+    def copy(self, unit: str) -> Tokens:
+        return (self._spelling.conform(unit),) if is_word(unit) else ()
+
+
+def _lemma(word: str, language: str) -> str:
+    if language == "es" and (entries := spanish.lexicon().entries.get(word.lower())):
+        return entries[0].lemma
+    return lemma_of(word, language) if language and word.isalpha() else word.lower()
