@@ -8,6 +8,7 @@ from harness import Case
 
 from signloci import files
 from signloci.formats.pose import openpose, posefile
+from signloci.progress import silent
 
 
 def three_cameras(data, path, minutes):
@@ -41,7 +42,7 @@ def load(path):
 
 
 def beside_json(path, size):
-    read = partial(openpose.read_wrapper, path, lambda task, done, total: None)
+    read = partial(openpose.read_wrapper, path, silent)
     return Case("read OpenPose", "library", size, read, "json.load", partial(load, path))
 
 

@@ -8,7 +8,7 @@ import logging
 import os
 import re
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib import resources
 from pathlib import Path
@@ -18,8 +18,7 @@ import msgspec
 
 from signloci import files
 from signloci.errors import SignlociError
-
-Report = Callable[[str, int, int], None]
+from signloci.progress import Report
 
 _TRANSCRIPT_ID = re.compile(r"\d{7}(-\d{8}-\d{8})?", re.ASCII)
 _WEB_PAGE = re.compile(rb"\W*(<\?xml[^>]*>\s*)?<(!doctype )?html", re.IGNORECASE)
@@ -91,27 +90,27 @@ def folder(override: Path | None = None) -> Path:
 
 
 def require(name: str, *file_names: str, data: Path | None = None) -> Path:
-    """A dataset's folder, once it is known to hold the files named, or any file if none is."""
-    known = {dataset.folder: key for key, dataset in catalogue().items()}
-    key = known.get(name, name)
-    dataset = catalogue().get(key)
-    home = folder(data) / (dataset.folder if dataset else name)
+    """The data folder's subfolder `name`, once it holds the files named, or else any file."""
+    home = folder(data) / name
     missing = [file_name for file_name in file_names if not (home / file_name).is_file()]
     if not missing and any(home.glob("*")):
         return home
-    command = _command(key, dataset, missing) if dataset else ""
+    commands = [
+        _command(key, each, missing) for key, each in catalogue().items() if each.folder == name
+    ]
     where = f' --data "{data}"' if data and str(data) != os.environ.get("SIGNLOCI_DATA") else ""
+    advice = "\n".join(f"Fetch it: {command}{where}" for command in commands if command)
     raise SignlociError(
         f"{', '.join(missing) or 'this data'} is not there.",
-        f"Fetch it: {command}{where}" if command else "Put it there: `data get` has no source.",
+        advice or "Put it there: `data get` has no source.",
         path=home,
     )
 
 
 def _command(key: str, dataset: Dataset, missing: Sequence[str]) -> str:
     if not dataset.takes_ids:
-        has_all = {file.name for file in dataset.files}.issuperset(missing)
-        return f"signloci data get {key}" if has_all else ""
+        helps = not missing or any(file.name in missing for file in dataset.files)
+        return f"signloci data get {key}" if helps else ""
     ids = dict.fromkeys(found[0] for name in missing if (found := _TRANSCRIPT_ID.match(name)))
     pose = " --pose" if any("openpose" in name for name in missing) else ""
     return f"signloci data get {key} {' '.join(ids) or 'ID'}{pose}"
@@ -174,7 +173,7 @@ def _download(url: str, path: Path, report: Report | None) -> Path:
         pooch.retrieve(url, None, path.name, path.parent, downloader=downloader)
     except requests.HTTPError as error:
         raise SignlociError(
-            f"the server answered {error.response.status_code} {error.response.reason}.",
+            f"the server refused it ({str(error).partition(' for url')[0]}).",
             "Check the name or id. If it is right, the file has moved or the server is down.",
             path=url,
         ) from None

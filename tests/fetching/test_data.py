@@ -188,7 +188,8 @@ def test_the_command_that_require_names_is_the_one_that_helps(cli, server, tmp_p
     [
         (["spanish", "ancora.conllu.gz"], "data get ancora"),
         (["ud-sign"], "data get ud-sign"),
-        (["isignos", "raw_glosses.csv"], "has no source"),
+        (["isignos", "raw_glosses.csv"], "data get isignos-raw"),
+        (["spanish", "tatoeba.txt.gz"], "has no source"),
         (["ncslgr"], "has no source"),
     ],
 )

@@ -86,9 +86,9 @@ def test_transcripts_are_matched_by_name_and_signs_by_time():
 
 
 def test_other_transcripts_are_refused():
-    with pytest.raises(SignlociError, match=r"'FRAU1' against '\$INDEX1'"):
+    with pytest.raises(SignlociError, match="but 'FRAU1' by A in the first"):
         agreement.compare(layer(), layer(glosses=GLOSSES[::-1]))
-    with pytest.raises(SignlociError, match="no transcript in common"):
+    with pytest.raises(SignlociError, match="no document has the same name"):
         agreement.compare(layer(name="a") + layer(name="b"), layer(name="c"))
 
 

@@ -73,9 +73,10 @@ def test_a_transcript_may_cover_only_the_start_of_its_own_recording():
     assert settle(still(40_000, 25), transcript(sign(59_000, 60_000)), same_name=True) == []
 
 
-def test_signs_without_times_cannot_take_pose(attach):
-    with pytest.raises(SignlociError, match="have no times"):
-        attach(transcript(Sign("$INDEX1", "A")), [[person()]])
+def test_signs_without_times_are_left_without_pose(attach):
+    attach(document := transcript(Sign("$INDEX1", "A")), [[person()]])
+    assert (document.pose, document.signs[0].pose) == ({}, None)
+    assert "have no times" in document.notes[0]
 
 
 @pytest.fixture(scope="module")

@@ -14,12 +14,9 @@ from signloci.document import JOINTS
 from signloci.errors import SignlociError
 from signloci.formats import pose
 from signloci.formats.pose import openpose
+from signloci.progress import silent
 
 TIP = JOINTS.index("right hand 8")
-
-
-def quiet(task, done, total):
-    pass
 
 
 def tips(view):
@@ -49,7 +46,7 @@ def test_key_order_white_space_and_where_the_pieces_end_do_not_matter(
     write_wrapper(path, *reordered(cameras), indent=indent, ensure_ascii=False)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(openpose, "_PIECE_BYTES", piece)
-        first, second = openpose.read_wrapper(path, quiet)
+        first, second = openpose.read_wrapper(path, silent)
     assert (first.camera, tips(first), second.camera, tips(second)) == ("a1", xs, "b1", xs[::-1])
 
 
@@ -70,20 +67,20 @@ def test_a_real_file_reads_as_json_load_has_it(data):
 def test_gzip_a_byte_order_mark_and_windows_line_ends(tmp_path, encoding):
     text = json.dumps([camera([[person((300, 200))]])], indent=1).replace("\n", "\r\n")
     (path := tmp_path / "Story.JSON.GZ").write_bytes(gzip.compress(text.encode(encoding)))
-    assert tips(openpose.read_wrapper(path, quiet)[0]) == [300]
+    assert tips(openpose.read_wrapper(path, silent)[0]) == [300]
 
 
 def test_the_signer_is_followed_when_somebody_else_is_in_the_frame(tmp_path):
     signer, passing = person((300, 200)), person((300, 200), shift=450)
     frames = [[signer], [passing, signer], [signer, passing], [passing], [], [signer]]
-    (view,) = openpose.read_wrapper(write_wrapper(tmp_path / "p.json", camera(frames)), quiet)
+    (view,) = openpose.read_wrapper(write_wrapper(tmp_path / "p.json", camera(frames)), silent)
     assert tips(view) == [300, 300, 300, None, None, 300]
 
 
 def test_somebody_in_the_background_throughout_is_not_the_signer(tmp_path):
     frames = [[person(scale=0.5, shift=330), person((300, 200))]] * 3
     frames += [[person(scale=0.5), person((300, 200))]] * 3
-    (view,) = openpose.read_wrapper(write_wrapper(tmp_path / "p.json", camera(frames)), quiet)
+    (view,) = openpose.read_wrapper(write_wrapper(tmp_path / "p.json", camera(frames)), silent)
     assert tips(view) == [300] * 6
 
 
@@ -97,7 +94,7 @@ def test_a_folder_is_read_by_the_numbers_in_its_names(tmp_path):
     (folder / "v2_000000000001_keypoints.json").unlink()
     (folder / "._v2_000000000000_keypoints.json").write_bytes(b"\0\5 left by macOS")
     (folder / "notes.txt").write_text("notes")
-    assert tips(openpose.read_folder(folder, quiet)) == [1, None, *range(3, 301)]
+    assert tips(openpose.read_folder(folder, silent)) == [1, None, *range(3, 301)]
 
 
 def test_real_openpose_frames(data):
@@ -118,9 +115,9 @@ def test_a_folder_of_two_videos_or_with_a_bad_frame_is_refused(tmp_path):
         '{"people": [{"pose_keypoints_2d": [1]}]}'
     )
     with pytest.raises(SignlociError, match=r"000000000001_keypoints\.json: not OpenPose"):
-        openpose.read_folder(folder, quiet)
+        openpose.read_folder(folder, silent)
     with pytest.raises(SignlociError, match="frames of 2 videos"):
-        openpose.read_folder(write_folder(folder, [[]], "other"), quiet)
+        openpose.read_folder(write_folder(folder, [[]], "other"), silent)
 
 
 WHOLE = json.dumps([camera([[person()]] * 3)])
@@ -157,4 +154,4 @@ def test_the_unpacked_size_is_limited(tmp_path, monkeypatch):
     path = write_wrapper(tmp_path / "p.json.gz", camera([[person()]] * 100))
     monkeypatch.setattr(limits, "POSE_BYTES", 2 * path.stat().st_size)
     with pytest.raises(SignlociError, match="past the limit"):
-        openpose.read_wrapper(path, quiet)
+        openpose.read_wrapper(path, silent)

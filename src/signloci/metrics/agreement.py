@@ -4,17 +4,15 @@ By default only labels that a person gave count: a model's suggestion, left stan
 annotators, would agree with itself.
 """
 
-from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 from statistics import fmean
-from typing import Any
 
 from msgspec import Struct
 
 from signloci.document import Document, Kind, Sign
 from signloci.errors import SignlociError
-from signloci.metrics import coref, tagging
+from signloci.metrics import coref, coref_documents, tagging
 
 TAGS = ("upos", "function", "name")
 """The fields of a Sign for which kappa is given."""
@@ -102,56 +100,30 @@ def mean(agreements: Iterable[Agreement]) -> dict[str, float | None]:
 def _same_documents(
     first: Sequence[Document], second: Sequence[Document]
 ) -> list[tuple[Document, Document]]:
-    """By name, unless each has one: annotators save a transcript under names of their own."""
-    if len(first) == len(second) == 1:
-        return [(first[0], second[0])]
-    shared = _shared(first, second, ([d.name for d in side] for side in (first, second)))
-    if first and second and not shared:
-        raise SignlociError(
-            f"they have no transcript in common ({first[0].name!r}, {second[0].name!r}).",
-            "Give each annotator's work on the same transcripts, under the same names.",
-        )
-    return shared
+    pairs = coref_documents.pair(first, second) if first and second else []
+    return [(one, other) for one, other in pairs if other is not None]
 
 
 def _same_signs(one: Document, other: Document) -> list[Pair]:
-    """By signer and time, so that a corrected gloss does no harm; without times, by order."""
+    """Sign for sign, or, where an annotator has edited a few, by signer, time and hand."""
     first, second = one.signs, other.signs
-    if all(sign.start_ms is not None for sign in first + second):
-        keys = ([(s.signer, s.start_ms, s.end_ms) for s in side] for side in (first, second))
-        pairs: list[Pair] = _shared(first, second, keys)
-        if sum(_same_gloss(*pair) for pair in pairs) >= 0.8 * max(len(first), len(second)):
+    try:
+        places = coref_documents.align(one, other)
+    except SignlociError as error:
+        theirs = {_slot(sign): sign for sign in second if sign.start_ms is not None}
+        pairs = [(sign, theirs.pop(_slot(sign))) for sign in first if _slot(sign) in theirs]
+        if sum(a.gloss == b.gloss for a, b in pairs) >= 0.8 * max(len(first), len(second)):
             return pairs
-    elif len(first) == len(second) and all(map(_same_gloss, first, second)):
-        return list(zip(first, second, strict=True))
-    differing = (pair for pair in zip(first, second, strict=False) if not _same_gloss(*pair))
-    example = next((f", and {a.gloss!r} against {b.gloss!r}" for a, b in differing), "")
-    raise SignlociError(
-        f"the signs or times of {one.name} differ: {len(first)} and {len(second)} signs{example}.",
-        "Give each annotator's copy of one transcript.",
-    )
+        raise SignlociError(
+            error.cause.replace("the gold", "the first"),
+            "Give each annotator's copy of one transcript.",
+            place=other.name,
+        ) from None
+    return [(first[place], sign) for place, sign in zip(places, second, strict=True)]
 
 
-def _shared(
-    first: Sequence[Any], second: Sequence[Any], keys: Iterable[Sequence[Hashable]]
-) -> list[tuple[Any, Any]]:
-    """The items with equal keys. Where a key repeats, its items are paired in order."""
-    ours, theirs = map(_numbered, keys)
-    by_key = dict(zip(theirs, second, strict=True))
-    return [(item, by_key[key]) for key, item in zip(ours, first, strict=True) if key in by_key]
-
-
-def _numbered(keys: Sequence[Hashable]) -> list[tuple[Hashable, int]]:
-    seen, numbered = Counter[Hashable](), []
-    for key in keys:
-        numbered.append((key, seen[key]))
-        seen[key] += 1
-    return numbered
-
-
-def _same_gloss(one: Sign, other: Sign) -> bool:
-    """Formats with columns write a space within a gloss as an underscore."""
-    return one.gloss == other.gloss or "_".join(one.gloss.split()) == "_".join(other.gloss.split())
+def _slot(sign: Sign) -> tuple[str, int | None, str]:
+    return sign.signer, sign.start_ms, sign.hand
 
 
 def _is_point(pair: Pair) -> bool:

@@ -17,7 +17,8 @@ from signloci import files
 from signloci.document import Document, PoseTrack
 from signloci.errors import SignlociError
 from signloci.formats.pose import sources as matching
-from signloci.formats.pose.sources import Report, Source, View, find_beside
+from signloci.formats.pose.sources import Source, View, find_beside
+from signloci.progress import Report, silent
 
 __all__ = ["attach", "find_beside"]
 
@@ -44,17 +45,21 @@ def attach(
         *((matching.parse(given, document), _estimate) for given in videos),
     ]
     tracks, notes = dict[str, PoseTrack](), list[str]()
-    for source, read in readers if document.signs else ():
+    timed = {sign.signer for sign in document.signs if sign.start_ms is not None} if readers else ()
+    if readers and not timed:
+        notes.append("The signs have no times, so the pose is not used.")
+    for source, read in readers if timed else ():
         try:
-            views = read(source, report or (lambda task, done, total: None))
+            views = read(source, report or silent)
             for signer, view in _by_signer(source, views, document).items():
                 if signer in tracks:
                     raise SignlociError(
                         f"a second source of pose for signer {signer!r}.",
                         "Give one a signer, as SIGNER=FILE.",
                     )
-                tracks[signer] = view.track
-                notes += _fit(source, view, signer, document, fps, mirrored)
+                if signer in timed:
+                    tracks[signer] = view.track
+                    notes += _fit(source, view, signer, document, fps, mirrored)
         except SignlociError as error:
             error.path = error.path or source.path
             raise

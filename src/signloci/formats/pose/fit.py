@@ -52,11 +52,6 @@ def settle(
 ) -> list[str]:
     """Set the track's frame rate and sides, or refuse it. Gives notes on what was decided."""
     signs = geometry.timed_signs(document, signer)
-    if not signs:
-        raise SignlociError(
-            f"the signs of {document.name} have no times, so pose cannot be matched to them.",
-            "Use a transcript with times, or leave the pose out.",
-        )
     placement, times, notes = Placement(track), geometry.times_of(signs), []
     end_s = (max(s.end_ms or s.start_ms or 0 for s in document.signs) + track.origin_ms) / 1000
 
@@ -93,8 +88,8 @@ def likeness(signs: Sequence[Sign], body: Floats) -> Likeness:
     usual = LEFT if (raised == LEFT).sum() > (raised == RIGHT).sum() else RIGHT
     fingers = body[np.arange(len(body)), np.where(raised < 0, usual, raised)]
     features = np.hstack([fingers[:, 0], fingers[:, 0] - fingers[:, 1]]).round(3)
-    seen = ~np.isnan(features).any(axis=1)
-    pairs = _repeats([sign for sign, is_seen in zip(signs, seen, strict=True) if is_seen])
+    seen = np.flatnonzero(~np.isnan(features).any(axis=1))
+    pairs = _repeats([signs[place] for place in seen])
     varied = [values for values in features[seen].T if len(pairs) >= 15 and np.ptp(values)]
     if not varied:
         return Likeness()

@@ -69,8 +69,10 @@ class Placement:
         framing = self._width * scale / PAPER_SHOULDERS
         facing = np.array([-self._rightwards, 1])
         if isnan(self._width) or 1 / _LIKE_THE_STUDIO <= framing <= _LIKE_THE_STUDIO:
-            return (pixels - (width / 2, 0)) * facing * scale + (PAPER_FRAME[0] / 2, 0)
-        return (pixels - self._neck) * facing * (PAPER_SHOULDERS / self._width) + PAPER_NECK
+            here, there = np.array([width / 2, 0]), np.array([PAPER_FRAME[0] / 2, 0])
+        else:
+            here, there, scale = self._neck, np.array(PAPER_NECK), PAPER_SHOULDERS / self._width
+        return np.asarray((pixels - here) * facing * scale + there)
 
 
 def _running(values: NDArray[np.float32] | NDArray[np.bool_]) -> Floats:

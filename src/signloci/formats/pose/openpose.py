@@ -21,7 +21,8 @@ from signloci import files, limits
 from signloci.document import JOINTS
 from signloci.errors import SignlociError
 from signloci.formats.pose.skeleton import Sightings, too_large
-from signloci.formats.pose.sources import Report, View
+from signloci.formats.pose.sources import View
+from signloci.progress import Report
 
 DGS_FPS = 50.0
 """The wrapper states no frame rate. This is the corpus's."""

@@ -1,7 +1,6 @@
 """Which pose belongs to which transcript, signer and video."""
 
 import re
-from collections.abc import Callable
 from os import PathLike, fspath
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
@@ -10,8 +9,6 @@ from urllib.parse import unquote
 from signloci import files
 from signloci.document import Document, Media, PoseTrack
 from signloci.errors import SignlociError
-
-Report = Callable[[str, int, int], None]
 
 _CORPUS_ID = re.compile(r"(?<!\d)\d{7}(?:-\d{8}-\d{8})?(?!\d)")
 _CAMERA = re.compile(r"1?([ab])\d")  # a1 in a DGS pose file, 1a1 in the name of its video
@@ -85,7 +82,7 @@ def assign(source: Source, views: list[View], document: Document) -> dict[str, V
     if source.signer is not None and (source.signer in by_camera or len(views) == 1):
         return {source.signer: by_camera.get(source.signer, views[0])}
     signers = signers_of(document)
-    if source.signer is None and by_camera and {name.upper() for name in signers} <= {"A", "B"}:
+    if source.signer is None and by_camera and {"A", "B"} & {name.upper() for name in signers}:
         return {signer: view for signer, view in by_camera.items() if signer is not None}
     if len(views) != 1:
         raise SignlociError(

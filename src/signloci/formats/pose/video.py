@@ -5,9 +5,10 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from io import BufferedReader
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from zipfile import BadZipFile
 
 import numpy as np
@@ -17,7 +18,7 @@ from signloci import files
 from signloci.document import PoseTrack
 from signloci.errors import SignlociError, require_extra
 from signloci.formats.pose import posefile
-from signloci.formats.pose.sources import Report
+from signloci.progress import Report
 
 _CACHE_VERSION = 1
 """Raise it when a change here would give other points for the same video."""
@@ -31,7 +32,7 @@ def cache_folder() -> Path:
 def estimate(video: Path, report: Report) -> PoseTrack:
     """The signer in a video. Estimation is slower than real time, so it is done once a video."""
     with files.reading(video) as stream:
-        digest = hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+        digest = hashlib.file_digest(cast(BufferedReader, stream), "sha256").hexdigest()
     cached = cache_folder() / f"{digest}.v{_CACHE_VERSION}.npz"
     with (
         suppress(OSError, ValueError, KeyError, EOFError, BadZipFile),
@@ -51,7 +52,7 @@ def _estimate(video: Path, report: Report) -> Iterator[Any]:
     """A `pose_format.Pose` for each stretch of the video."""
     require_extra("video", "pose_format", "mediapipe")
     from pose_format.utils.holistic import load_holistic
-    from simple_video_utils.metadata import video_metadata
+    from simple_video_utils.metadata import video_metadata  # type: ignore[import-untyped]
 
     name = str(video.resolve())  # absolute, so that the decoder takes no name for a URL
     try:
@@ -69,7 +70,7 @@ def _estimate(video: Path, report: Report) -> Iterator[Any]:
 
 
 def _frames(name: str, expected: int, report: Callable[[int, int], None]) -> Iterator[Any]:
-    from simple_video_utils.frames import read_frames_exact
+    from simple_video_utils.frames import read_frames_exact  # type: ignore[import-untyped]
 
     done = 0
     for done, frame in enumerate(read_frames_exact(name), 1):
