@@ -102,6 +102,19 @@ def read(path: StrPath, **options: Any) -> Document:
     return documents[0]
 
 
+def read_pairs(
+    paths: Iterable[StrPath], *, convention: StrPath | None = None, **names: Names
+) -> list[Document]:
+    """Glosses with translations: two files aligned by line, or any files that have both."""
+    from signloci.formats import parallel
+
+    tiers = {option: _several(given) for option, given in names.items()}
+    options = ReadOptions(convention=str(convention or ""), **tiers)
+    documents = parallel.read_pairs(list(map(Path, paths)), options)
+    _linearize(documents, options.convention, "")
+    return documents
+
+
 def annotate(
     document: Document,
     *,

@@ -2,6 +2,6 @@
 
 from signloci.batch.job import Job, Outcome
 from signloci.batch.planning import find_inputs
-from signloci.batch.running import run
+from signloci.batch.running import in_parallel, run
 
-__all__ = ["Job", "Outcome", "find_inputs", "run"]
+__all__ = ["Job", "Outcome", "find_inputs", "in_parallel", "run"]

@@ -66,7 +66,7 @@ def _into_folder(
             tell(Outcome(source, target, skipped=True))
         else:
             tasks.append((job, source, target))
-    for outcome in _map(_to_file, tasks, workers, report):
+    for outcome in in_parallel(_to_file, tasks, workers, report):
         if not outcome.error:
             ledger.add(outcome.source, outcome.target)
         tell(outcome)
@@ -87,7 +87,7 @@ def _into_one_file(
 
     def documents() -> Iterator[Document]:
         failed = 0
-        for outcome, finished in _map(_to_documents, tasks, workers, report):
+        for outcome, finished in in_parallel(_to_documents, tasks, workers, report):
             tell(outcome)
             failed += bool(outcome.error)
             yield from finished
@@ -128,7 +128,7 @@ def _failed(source: Path, target: Path, error: SignlociError) -> Outcome:
     return Outcome(source, target, error=str(error))
 
 
-def _map(
+def in_parallel(
     work: Callable[..., _Result],
     tasks: Sequence[tuple[Any, ...]],
     workers: int | None,
