@@ -28,22 +28,21 @@ def score_coref(
 ) -> None:
     """MUC, B³, CEAF, BLANC, LEA and the CoNLL mean.
 
-    GOLD and PREDICTED hold the same signs, in any formats that signloci reads. A file with another
-    ending, such as .key or .v4_gold_conll, is read as CoNLL-2012.
+    GOLD and PREDICTED hold the same signs, as files or folders in any formats that signloci reads.
+    A file with another ending, such as .key or .v4_gold_conll, is read as CoNLL-2012.
     """
-    from signloci import formats
-    from signloci.experiments import dgs_coref
-    from signloci.metrics import coref, coref_documents
+    from signloci.coref import dgs_protocol
+    from signloci.metrics import coref
+    from signloci.metrics.coref_documents import AS_WRITTEN, compare, in_view
 
+    chains = AS_WRITTEN
     if view:
         reading["convention"] = reading["convention"] or "dgs"
-    scores, notes = coref_documents.compare(
-        _read(gold, reading),
-        _read(predicted, reading),
-        words_may_differ=_is_conll(gold) and _is_conll(predicted),
-        chains=dgs_coref.protocol(view) if view else coref_documents.AS_WRITTEN,
-    )
-    if formats.format_of(gold) == "json" and not view:
+        chains = in_view(view, dgs_protocol.gold_chains, dgs_protocol.predicted_chains)
+    wanted, given = _read(gold, reading), _read(predicted, reading)
+    by_line = _is_conll(gold) and _is_conll(predicted)
+    scores, notes = compare(wanted, given, words_may_differ=by_line, chains=chains)
+    if not view and any(map(dgs_protocol.applies_to, wanted)):
         notes.append("These are the labels as released. To compare with the paper, add --view all.")
     for each in notes:
         note(each)
@@ -59,15 +58,17 @@ def _is_conll(path: Path) -> bool:
     from signloci import formats
 
     name = formats.format_of(path)
-    return name in ("conll", "txt") or name not in formats.FORMATS
+    return not path.is_dir() and (name in ("conll", "txt") or name not in formats.FORMATS)
 
 
 def _read(path: Path, reading: dict[str, Any]) -> list["Document"]:
     """CoNLL-2012 is already in linear order and may be speech, so it needs no convention."""
-    from signloci import conventions, files, pipeline
+    from signloci import batch, conventions, files, pipeline
     from signloci.formats import conll2012
     from signloci.linearize import linearize
 
+    if path.is_dir():
+        return [each for inner in batch.find_inputs([path]) for each in _read(inner, reading)]
     if not _is_conll(path):
         return pipeline.read_all(path, pose=False, **reading)
     documents = conll2012.loads(files.read_text(path), path)

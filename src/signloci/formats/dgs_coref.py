@@ -79,7 +79,7 @@ def _document(name: str, conversation: _Conversation, path: Path) -> Document:
         language="en",
         signers={signer: Signer() for signer in sorted(set(conversation.participant))},
         tiers={"Lexeme_Sign": "gloss", "gloss": "second_gloss"},
-        extra={"linear": "yes"},
+        extra={"linear": "yes", "protocol": "dgs-coref"},
     )
 
 

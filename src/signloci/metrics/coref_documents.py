@@ -10,6 +10,7 @@ from signloci.errors import SignlociError
 from signloci.metrics.coref import Scores, score
 
 Chains = list[list[mentions.Span]]
+_Places = Callable[[Document, str], list[list[int]]]
 
 _SAME_SIGNS = "Both files must hold the same signs: predict from a copy of the gold transcript."
 
@@ -31,6 +32,15 @@ class Protocol(NamedTuple):
 
 
 AS_WRITTEN = Protocol(chains_of, chains_of)
+
+
+def in_view(view: str, gold: _Places, predicted: _Places) -> Protocol:
+    """A protocol from two functions that give the chains of a view as places of single signs."""
+
+    def as_spans(places: _Places) -> Callable[[Document], Chains]:
+        return lambda document: [[(p, p) for p in chain] for chain in places(document, view)]
+
+    return Protocol(as_spans(gold), as_spans(predicted))
 
 
 def compare(

@@ -12,6 +12,10 @@ DENSE_CELLS = 250_000
 
 def best_matching(weights: Mapping[tuple[int, int], float]) -> float:
     """The greatest total weight of (gold, predicted) pairs that use no chain twice."""
+    # Where no two gold chains have the same favourite, each simply takes it.
+    favourite = dict(sorted(weights, key=weights.__getitem__))
+    if len(set(favourite.values())) == len(favourite):
+        return sum(map(weights.__getitem__, favourite.items()))
     graph: Graph = defaultdict(dict)
     for (gold, predicted), weight in weights.items():
         graph[gold][~predicted] = graph[~predicted][gold] = weight
