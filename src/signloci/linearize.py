@@ -1,8 +1,8 @@
 """Two hands to one sequence of lexical glosses, after §3 of McGill et al.
 
-Step 1 finds each signer's dominant hand. Steps 2 to 4 merge the hands: of two signs made together
-one is kept if they are equal, and otherwise the dominant hand's comes first. Steps 5 to 9 turn each
-gloss into its lexical form, and are the rules of the convention. A sign that step 5 removes stays
+Step 1 finds each signer's dominant hand. Steps 2 and 3 merge the hands: of two signs made together
+one is kept if they are equal, and otherwise the dominant hand's comes first. Steps 4 to 9 turn each
+gloss into its lexical form, and are the rules of the convention. A sign that step 4 removes stays
 in the document with an empty lexical form, so that nothing is lost.
 """
 
@@ -59,7 +59,7 @@ def _check_size(signs: list[Sign]) -> None:
 
 
 def _read_glosses(signs: list[Sign], convention: Convention) -> None:
-    """Steps 5 to 9."""
+    """Steps 4 to 9."""
     read = convention.read
     for sign in (*signs, *(sign.twin for sign in signs if sign.twin is not None)):
         sign.reading = reading = read(sign.gloss)
@@ -117,7 +117,7 @@ class _Track:
 
 
 def _merge_twins(document: Document, weak: set[Sign]) -> None:
-    """Step 3. The two copies of a sign may have fallen into different utterances."""
+    """Step 3, for equal glosses. The two copies may have fallen into different utterances."""
     one_clock = document.extra.get("clock") != "utterance"  # or each is a clip of its own
     bases = {sign.reading.base for sign in weak}
     alike: defaultdict[tuple[int, str, str], list[Sign]] = defaultdict(list)
@@ -188,7 +188,7 @@ def _survives(utterance: Utterance, merged: set[Sign]) -> bool:
 
 
 def _put_in_order(signs: list[Sign], weak: set[Sign]) -> None:
-    """Step 4: by time, with the dominant hand first where the hands begin together."""
+    """Step 3, for different glosses: the dominant hand first where the hands begin together."""
     if len(signs) < 2 or not _is_timed(signs):
         return
     if weak.isdisjoint(signs):

@@ -9,9 +9,10 @@ from typing import Any
 from msgspec import Struct
 
 from signloci import formats, pipeline
-from signloci.batch.running import _map as in_parallel
+from signloci.batch import in_parallel
 from signloci.document import Document, Hand, Kind
 from signloci.errors import SignlociError
+from signloci.progress import Report, silent
 
 MANY_FILES = 50
 """Fewer are read before further processes would have started."""
@@ -73,7 +74,7 @@ def survey(
     *,
     top: int = 20,
     workers: int | None = None,
-    report: pipeline.Report = lambda task, done, total: None,
+    report: Report = silent,
     **options: Any,
 ) -> Survey:
     """Look through files, on all cores if they are many. `options` go to `pipeline.read_all`."""

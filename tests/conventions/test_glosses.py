@@ -287,6 +287,8 @@ def test_html_escapes_are_undone():
     [
         ("dgs", "ROTES HAUS1", "ROTES-HAUS", "has a space in it"),
         ("lse", "CASA(2M", "CASA(2M", "has unbalanced brackets"),
+        ("lse", "G(5", "", "has unbalanced brackets"),
+        ("lse", "2M):saltar", "", "has unbalanced brackets"),
         ("swl", "HUS]", "HUS]", "has unbalanced brackets"),
         ("dgs", "$IDNEX1", "$IDNEX", "matches no rule of the convention"),
         ("bsl", "PT:POR1SG", "PT", "is no known sort of point"),

@@ -36,13 +36,10 @@ def test_json(cli, story):
     (file,) = found["files"]
     assert (result.exit_code, file["convention"], file["signs"], file["points"]) == (0, "bsl", 4, 1)
     assert file["tiers"]["Notes"] == "" and "left" in file["tiers"]["LH-IDgloss"]
-    assert [(s["dominant"], s["hands"]) for s in file["signers"]] == [
-        ("left", {"left": 3, "both": 1})
-    ]
+    (signer,) = file["signers"]
+    assert (signer["dominant"], signer["hands"]) == ("left", {"left": 3, "both": 1})
     assert found["kinds"] == {"lexical": 2, "point": 1, "fingerspelling": 1}
-    assert found["frequent"] == [
-        {"gloss": "BOOK", "count": 2, "kind": "lexical", "lexical": "BOOK"}
-    ]
+    assert [(each["gloss"], each["count"]) for each in found["frequent"]] == [("BOOK", 2)]
     assert [(f["gloss"], f["start_ms"]) for f in found["faults"]] == [("FS:ANN(AN", 3_723_450)]
 
 

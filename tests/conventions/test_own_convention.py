@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from signloci import conventions, limits
+from signloci.conventions import schema
 from signloci.document import Document
 from signloci.errors import SignlociError
 
@@ -62,7 +63,7 @@ def test_a_file_named_like_a_built_in_convention_does_not_pass_for_it(load):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_files_saved_on_windows(load, encoding):
-    text = 'extends = "LSE"\r\npoints = [{ glosses = ["SEÑALAR"], person = 3 }]\r\n'
+    text = 'extends\u00a0= "LSE"\r\npoints = [{ glosses = ["SEÑALAR"], person = 3 }]\r\n'
     assert load(text, encoding).read("señalar").kind == "point"
 
 
@@ -151,3 +152,12 @@ def test_the_guide(cli, tmp_path, monkeypatch):
     assert [result.exit_code for result in results] == [0, 0]
     assert "No gloss breaks the convention." in results[0].stdout
     assert Path("story.txt").read_text("utf-8") == blocks["text"]
+
+
+def test_the_reference_runs_and_lists_every_key():
+    page = GUIDE.with_name("conventions.md").read_text("utf-8")
+    exec(re.search(r"(?s)```python\n(.*?)```", page)[1], {})
+    for table in (schema.Definition, schema.TierRule, schema.MarkRule, schema.SignRule):
+        assert [
+            key for key in table.__struct_fields__ if not re.search(rf"`\[?{key}\]?`", page)
+        ] == []

@@ -64,7 +64,7 @@ def _users(path: Path, text: str) -> Convention:
 
 def _define(text: str, stem: str, *, users: bool = False) -> schema.Definition:
     try:
-        table = tomllib.loads(text)
+        table = tomllib.loads(text.replace("\u00a0", " "))  # as pasted from a web page
     except (ValueError, RecursionError) as error:
         raise SignlociError(
             f"not valid TOML: {error}.",

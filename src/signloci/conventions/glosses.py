@@ -19,7 +19,7 @@ GROUPS = ("text", "letters", "locus", "source", "goal")
 """The named groups of a pattern that have a meaning of their own."""
 
 _REMOVED = (Kind.GESTURE, Kind.BUOY, Kind.UNCLEAR)
-"""The kinds that have no lexical form (McGill et al., §3, step 5)."""
+"""The kinds that have no lexical form (McGill et al., §3, step 4)."""
 
 _WORD = re.compile(r"""[^\s\d\-+^.,:;/|_*()\[\]{}"“”?!¿¡@#<>$~&=\\]+""")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")

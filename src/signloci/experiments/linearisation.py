@@ -20,7 +20,7 @@ RAW, GLOSS, SPANISH = "raw_glosses.csv", "eslse_train_gloss.txt", "eslse_train_e
 POINT = "the file keeps a point that §3 replaces with a word"
 VARIANT = "the file keeps a variant number that §3 removes"
 BROKEN_OFF = "the file keeps a broken-off sign"
-SPELLING = "the file differs in punctuation or a typing slip"
+PUNCTUATION = "the file keeps punctuation, such as the ? of a doubtful gloss"
 OTHER = "the file has other signs, or the same in another order"
 
 
@@ -87,7 +87,7 @@ def _explain(sign: Sign, token: str) -> str:
         return BROKEN_OFF
     if ours and ours == re.sub(r"\d", "", token):
         return VARIANT
-    return SPELLING if ours and _letters(ours) == _letters(token) else ""
+    return PUNCTUATION if ours and _letters(ours) == _letters(token) else ""
 
 
 def _paired(utterances: list[Utterance], folder: Path) -> Iterator[tuple[Utterance, list[str]]]:
