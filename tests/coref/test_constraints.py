@@ -59,6 +59,15 @@ def test_typing_a_models_id_joins_the_signs_that_had_it():
         assert not cat.human
 
 
+def test_correcting_signs_in_the_middle_of_a_chain_moves_no_other():
+    document = resolved("CAT1 $INDEX1 $INDEX1 $INDEX1 $INDEX1 DOG1=rex")
+    correct(document.signs[1], chain="rex")
+    correct(document.signs[2], chain="")
+    coref.resolve(document, "paper")
+    assert chains(document) == [[0, 3, 4], [1, 5]]
+    assert "a person's correction" in document.signs[3].link.reason
+
+
 def test_a_role_shift_does_not_take_the_other_is_along():
     for shifted in (1, 2):
         document = resolved("WOLF1=wolf I1 I1 I1 I1")

@@ -107,7 +107,8 @@ def test_files_as_people_save_them(tmp_path, change, encoding):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "no '#begin document' line"),
+        ("\n", "the file is empty"),
+        ("CAT1 $INDEX1", "no '#begin document' line"),
         (file_of("- (1 -"), "line 3: a mention of chain 1 begins here but never ends"),
         (file_of("1)"), "line 2: a mention of chain 1 ends here but never began"),
         (file_of("7"), "line 2: '7' is not a coreference label"),

@@ -5,7 +5,8 @@ A resolver proposes at most one link for each sign and calls `apply`. The rules 
 - A label in `Sign.human` stays, even an emptied one.
 - A link out of a sign that a person placed is ignored, so two of a person's chains never merge.
   A point that is linked to such a sign follows it into the person's chain.
-- Moving one I or YOU, as for a role shift, does not drag the signer's other I's along.
+- Taking a sign out of the middle of an earlier run's chain moves that sign alone. So does moving
+  any one I or YOU, as for a role shift.
 - A person who types a model's id (c3) means the signs that had it. They keep it from then on.
 - The model's chains are c1, c2, ... in order of first mention, less the ids that a person uses.
 """
@@ -21,6 +22,7 @@ from signloci.coref.referents import participants, referent_of
 from signloci.document import Document, Link, Sign
 
 _MODEL_ID = re.compile(r"c\d+")
+_CORRECTIONS_IN_A_ROW = 100  # looking no further keeps the time linear, and ends a loop of links
 _NOTHING: Mapping[int, Any] = MappingProxyType({})
 
 
@@ -77,7 +79,11 @@ def _chains(
     anchors = {place for place, chain in fixed.items() if chain and place not in meant}
     fresh_ids = _fresh_ids(set(fixed.values()))
     chain_of = dict(fixed)
-    groups = [([p for p in group if p not in fixed], group) for group in _connected(links, anchors)]
+    leads_to = {
+        place: None if place in anchors else _past_corrections(place, signs, links)
+        for place in links
+    }
+    groups = [([p for p in group if p not in fixed], group) for group in _connected(leads_to)]
     for free, group in sorted(groups):
         if not any(place in links or place in meant for place in free):
             continue  # a person has taken every point out of this group
@@ -87,7 +93,19 @@ def _chains(
     return chain_of
 
 
-def _connected(links: Mapping[int, Link], anchors: set[int]) -> list[list[int]]:
+def _past_corrections(place: int, signs: Sequence[Sign], links: Mapping[int, Link]) -> int | None:
+    """A sign's antecedent, or the sign behind it if a person took that out from between the two."""
+    antecedent = behind = links[place].antecedent
+    for _ in range(_CORRECTIONS_IN_A_ROW):
+        if behind is None:
+            break
+        if "chain" not in signs[behind].human:
+            return behind if signs[behind].chain == signs[place].chain != "" else antecedent
+        behind = links[behind].antecedent if behind in links else None
+    return antecedent
+
+
+def _connected(leads_to: Mapping[int, int | None]) -> list[list[int]]:
     """The signs that links join. No link leaves an anchor, so a group has one at most."""
     parent: dict[int, int] = {}
 
@@ -96,10 +114,10 @@ def _connected(links: Mapping[int, Link], anchors: set[int]) -> list[list[int]]:
             parent[place] = place = parent[above]
         return place
 
-    for place, link in links.items():
+    for place, antecedent in leads_to.items():
         own = root(place)
-        if link.antecedent is not None and place not in anchors:
-            parent[own] = root(link.antecedent)
+        if antecedent is not None:
+            parent[own] = root(antecedent)
     groups = defaultdict(list)
     for place in sorted(parent):
         groups[root(place)].append(place)

@@ -64,8 +64,10 @@ def loads(text: str, path: Path | str = "text") -> list[Document]:
         documents[name] = _document(name, lines, range(start, stop), path)
     if not documents:
         raise SignlociError(
-            "not a CoNLL-2012 file: it has no '#begin document' line.",
-            "If it is in another format, such as CoNLL-U, end its name in that (.conllu).",
+            "not a CoNLL-2012 file: it has no '#begin document' line."
+            if text.strip()
+            else "the file is empty.",
+            "Check the file. If it is in another format, end its name in that, such as .conllu.",
             path=path,
         )
     return list(documents.values())

@@ -1,6 +1,7 @@
 """The transcript, and beside it the chains with the reason for each link."""
 
 import re
+from collections.abc import Iterator
 from itertools import count
 
 from signloci.document import Kind, Sign, Utterance
