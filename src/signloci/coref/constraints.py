@@ -96,11 +96,14 @@ def _chains(
 def _past_corrections(place: int, signs: Sequence[Sign], links: Mapping[int, Link]) -> int | None:
     """A sign's antecedent, or the sign behind it if a person took that out from between the two."""
     antecedent = behind = links[place].antecedent
+    earlier_chain = signs[place].chain
     for _ in range(_CORRECTIONS_IN_A_ROW):
-        if behind is None:
+        if behind is None or not earlier_chain:
             break
+        if signs[behind].chain == earlier_chain:
+            return behind
         if "chain" not in signs[behind].human:
-            return behind if signs[behind].chain == signs[place].chain != "" else antecedent
+            break
         behind = links[behind].antecedent if behind in links else None
     return antecedent
 

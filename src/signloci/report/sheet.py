@@ -45,7 +45,8 @@ class Sheet:
         return tag(f"span.badge.{self.colour(chain)}", chain or "no chain")
 
     def named(self, chain: str) -> Content:
-        return self.badge(chain), " ", tag("bdi.referent", self.referents.get(chain) or "unnamed")
+        name = tag("bdi.referent", self.referents[chain] or "unnamed") if chain else None
+        return self.badge(chain), " ", name
 
     def where(self, place: int) -> str:
         sign = self.signs[place]

@@ -131,7 +131,7 @@ def _letters(sheet: Sheet, places: list[int]) -> Html:
         sign = sheet.signs[place]
         held[sign.signer, sign.reading.locus][sign.chain] = None
     rows = (
-        (letter, signer, [tag("span.held", sheet.named(chain)) for chain in chains if chain])
+        (letter, signer, [tag("span.held", sheet.named(chain)) for chain in chains])
         for (signer, letter), chains in sorted(held.items())
     )
     return tag("div.card", table("Loci by letter", ("Locus", "Signer", "Holds, in turn"), rows))
