@@ -4,7 +4,7 @@ A method is a module with `train` and `load`. It knows tags only by their number
 around it names them, maps them to UPOS, calibrates the confidence and stores the model.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -13,15 +13,10 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from signloci.document import Document
+from signloci.progress import Report
 from signloci.tagging.lexicon import Shares
 
-Report = Callable[[str, int, int], None]
-
 UNTAGGED = -1
-
-
-def silent(task: str, done: int, total: int) -> None:
-    """The `report` callback of a caller who wants no progress."""
 
 
 class TagSet(Struct, frozen=True):

@@ -57,9 +57,9 @@ def _of_glosses(
 
 def _of_gloss(convention: conventions.Convention, reading: Reading, language: str) -> Shares:
     found = prior.expected(reading, language)
-    if language in getattr(convention.definition, "verbs_marked", ()) and reading.words:
-        if reading.kind is Kind.LEXICAL and "verb" not in reading.marks:
-            return normal(found * _NOT_VERB)
+    unmarked = language in convention.verbs_marked and "verb" not in reading.marks
+    if unmarked and reading.kind is Kind.LEXICAL and reading.words:
+        return normal(found * _NOT_VERB)
     return found
 
 

@@ -8,6 +8,8 @@ from signloci.tagging.evidence import Evidence
 
 FREEDOM = {
     "any": 3.0,
+    "sort": 1.0,
+    "parts": 0.7,
     "gloss": 1.0,
     "base": 1.0,
     "lexical": 1.0,
@@ -43,6 +45,8 @@ def of_gloss(gloss: str, reading: Reading, language: str) -> list[str]:
         f"kind={kind} {reading.function}",
         *("mark=" + mark for mark in reading.marks),
     ]
+    likeliest = prior.likeliest(prior.expected(reading, language))
+    features += [f"sort={kind} {likeliest}", f"parts={min(len(words), 3)} {likeliest}"]
     if len(words) == 1:
         word = words[0]
         features += [

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from signloci.document import Document, Kind, Sign
 
+MARKS = ("", "B", "I", "E", "S")
+
 
 def of(document: Document, tags: Sequence[str]) -> list[str]:
     """A mark for each sign, given its UPOS. A run of proper nouns in an utterance is one name."""
@@ -11,6 +13,14 @@ def of(document: Document, tags: Sequence[str]) -> list[str]:
     for utterance in document.utterances:
         marks += _marks(utterance.signs, tags[len(marks) : len(marks) + len(utterance.signs)])
     return marks
+
+
+def given(document: Document, tags: Sequence[str]) -> list[str]:
+    """As `of`, but with the marks that people gave wherever they gave one."""
+    return [
+        sign.name if "name" in sign.human and sign.name in MARKS else mark
+        for sign, mark in zip(document.signs, of(document, tags), strict=True)
+    ]
 
 
 def _marks(signs: Sequence[Sign], tags: Sequence[str]) -> list[str]:

@@ -30,6 +30,7 @@ _THING = shares(NOUN=70, VERB=20, ADJ=10)
 _SPELLED = shares(NOUN=50, PROPN=45, VERB=3, ADJ=2)
 _ADVERBIAL = shares(ADV=60, ADP=12, ADJ=10, NOUN=8, VERB=5, INTJ=5)
 _ORDINAL = shares(ADJ=65, NUM=20, ADV=15)
+_DEPICTS = {"entity", "handling", "size-and-shape", "body-part"}
 _CONTENT = ("NOUN", "PROPN", "ADJ", "VERB", "AUX")
 
 
@@ -45,16 +46,22 @@ def expected(reading: Reading, language: str) -> Shares:
         return _POINTS.get(reading.function, _ANY_POINT)
     if "ordinal" in marks:
         return _ORDINAL
+    words, known = words_of(reading), lexicon.load(language)
+    if words and ("held" in marks or "broken-off" in marks):
+        # It is still the sign that it was, or that it was going to be.
+        whole = _depicting if "held" in marks and _DEPICTS & {*marks} else _lexical
+        return 0.6 * whole(words, marks, known) + 0.4 * _KINDS[Kind.UNCLEAR]
+    if kind is Kind.GESTURE and words:
+        return 0.75 * _KINDS[kind] + 0.25 * _lexical(words, marks, known)
     if kind in _KINDS:
         return _KINDS[kind]
-    words, known = words_of(reading), lexicon.load(language)
     if kind is Kind.DEPICTING:
         return _depicting(words, marks, known)
     if kind is Kind.FINGERSPELLING:
         return _spelled(words, marks, known)
     if "agent" in marks:
         return _THING
-    found = _lexical(words, "compound" in marks, known)
+    found = _lexical(words, marks, known)
     return normal(found**0.3 * _VERB) if "verb" in marks else found
 
 
@@ -73,22 +80,28 @@ def _spelled(words: list[str], marks: tuple[str, ...], known: Lexicon) -> Shares
     """Names are spelled far more often than other words are."""
     if not words or not any(known.get(word) is not None for word in words):
         return _SPELLED
-    found = _lexical(words, False, known)
+    found = _lexical(words, marks, known)
     return found if "loan" in marks else normal(found * (_SPELLED + 0.2))
 
 
-def _lexical(words: list[str], compound: bool, known: Lexicon) -> Shares:
+def _lexical(words: list[str], marks: tuple[str, ...], known: Lexicon) -> Shares:
     if not words:
         return ANY_WORD
     if len(words) == 1:
-        return known.classes(words[0])
+        found = known.get(words[0])
+        return _unlisted(known.by_ending(words[0])) if found is None else found
     if all(len(word) == 1 for word in words):
         return _SPELLED
-    by_parts = _by_parts(words, compound, known)
+    by_parts = _by_parts(words, "compound" in marks, known)
     for whole in (" ".join(words), "".join(words)):
         if (found := known.get(whole)) is not None:
             return 0.75 * found + 0.25 * by_parts
     return by_parts
+
+
+def _unlisted(guess: Shares) -> Shares:
+    """Dictionaries hold the common nouns that signers use, so a noun they lack may be a name."""
+    return normal(guess + _KINDS[Kind.NAME] * guess[PLACE["NOUN"]] * 0.7)
 
 
 def _by_parts(words: list[str], compound: bool, known: Lexicon) -> Shares:

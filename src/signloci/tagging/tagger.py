@@ -16,7 +16,7 @@ from signloci.tagging import evidence
 from signloci.tagging.base import Decoded, Engine, Method, TagSet
 from signloci.tagging.lexicon import Shares, normal
 
-VERSIONS = {"crf": 1, "neural": 1}
+VERSIONS = {"linear": 1, "neural": 1}
 """Each method, and the version of the layout of its parts."""
 
 

@@ -12,17 +12,9 @@ from signloci.document import UPOS, Document
 from signloci.errors import SignlociError
 from signloci.metrics.tagging import calibration_error
 from signloci.modelfile import Manifest
+from signloci.progress import Report, silent
 from signloci.tagging import evidence, gold
-from signloci.tagging.base import (
-    UNTAGGED,
-    Decoded,
-    Engine,
-    Example,
-    Report,
-    Settings,
-    TagSet,
-    silent,
-)
+from signloci.tagging.base import UNTAGGED, Decoded, Engine, Example, Settings, TagSet
 from signloci.tagging.tagger import VERSIONS, About, Tagger, confidence, method_named
 
 _ENOUGH_TO_CALIBRATE = 50  # held-out signs
@@ -32,7 +24,7 @@ _BLOCKS, _HELD_OUT = 10, (2, 7)
 
 def train(
     documents: Sequence[Document],
-    method: str = "crf",
+    method: str = "linear",
     *,
     dev: Sequence[Document] = (),
     column: str | None = None,
@@ -58,7 +50,7 @@ def train(
     kept, held = (examples, _examples(dev, tag_set, column)) if dev else _hold_out(examples)
     engine = learner.train(kept, held, tag_set, settings, report)
     temperature, scores = _calibrate(engine, held)
-    if kept is not examples and method == "crf":  # the neural method needs its held-out signs
+    if kept is not examples and method == "linear":  # the neural method needs its held-out signs
         engine = learner.train(examples, (), tag_set, settings, report)
 
     glosses = {sign.gloss.casefold() for document in documents for sign in document.signs}

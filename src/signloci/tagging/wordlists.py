@@ -17,7 +17,7 @@ Counts = defaultdict[str, Shares]
 
 _INFLECTED = 0.2  # what a form counts for beside a lemma: glosses are nearly always lemmas
 _DICTIONARY = 3  # how many uses in a treebank a dictionary's entry counts for
-_NAMESAKE = 0.03  # what a name counts for where it is also a common word, as Wolf is
+_NAMESAKE = 0.1  # what a name counts for where it is also a common word, as Wolf is
 _OPEN = [PLACE[tag] for tag in ("ADJ", "ADV", "NOUN", "PROPN", "VERB")]
 _HEADWORD = re.compile(r"([^/,]+)[^/]* /.*/(?: <([a-z]+)[a-z, ]*>)?")
 _DICTIONARY_TAGS = {
@@ -70,7 +70,10 @@ def build(language: str, words: list[Word], senses: Counts) -> list[str]:
     """The lines of a language's word list."""
     lemmas, forms = _count(words)
     for word, seen in senses.items():
-        lemmas[word] += _DICTIONARY * normal(seen)
+        # The German dictionary calls every name a noun.
+        named = word in lemmas and lemmas[word][PLACE["PROPN"]] == lemmas[word].sum()
+        if not (named and language == "de"):
+            lemmas[word] += _DICTIONARY * normal(seen)
     entries = _endings(lemmas)
     endings = lexicon.Lexicon(lexicon.lines_of(entries))
     for word in lemmas.keys() | forms.keys():

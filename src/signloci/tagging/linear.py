@@ -1,4 +1,4 @@
-"""The default tagger: a conditional random field that learns how a corpus departs from the prior.
+"""The default tagger: a log-linear model that learns how a corpus departs from the prior.
 
 A tag's score is the log of its prior probability (see `evidence`), times one learned number, plus
 weights for the prior's other shares and for the sign's `features`. With every weight at zero it
@@ -12,12 +12,15 @@ from typing import NamedTuple
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from signloci.document import UPOS, Document, Reading
-from signloci.tagging import chain, evidence, features
-from signloci.tagging.base import Decoded, Example, Report, Settings, TagSet
-from signloci.tagging.chain import Scores
-from signloci.tagging.lexicon import Shares
+from signloci.progress import Report
+from signloci.tagging import evidence, features
+from signloci.tagging.base import Decoded, Example, Settings, TagSet
+from signloci.tagging.lexicon import Shares, normal
+
+Scores = NDArray[np.float64]
 
 
 class Weights(NamedTuple):
@@ -25,13 +28,12 @@ class Weights(NamedTuple):
 
     trust: Scores  # (1,): in the prior
     by_class: Scores  # (UPOS, K)
-    transitions: Scores  # (K, K)
     by_feature: Scores  # (features, K)
 
     @classmethod
     def of(cls, flat: Scores, tags: int) -> "Weights":
         rows = flat[1:].reshape(-1, tags)
-        return cls(flat[:1], *np.split(rows, [len(UPOS), len(UPOS) + tags]))
+        return cls(flat[:1], rows[: len(UPOS)], rows[len(UPOS) :])
 
     def of_prior(self, shares: Shares, log_prior: Scores) -> Scores:
         return self.trust * log_prior + shares @ self.by_class
@@ -44,7 +46,11 @@ def log_prior(shares: Shares, tag_set: TagSet) -> Scores:
     return scores
 
 
-class Field:
+def softmax(scores: Scores) -> Shares:
+    return normal(np.exp(scores - scores.max(axis=1, keepdims=True)))
+
+
+class Linear:
     def __init__(self, tag_set: TagSet, names: list[str], flat: Scores) -> None:
         self._tag_set, self._names, self._flat = tag_set, names, flat
         tags = len(tag_set.tags)
@@ -62,9 +68,7 @@ class Field:
         )
         for names in features.of_context(known):
             scores += weights.by_feature[self._find(names)]
-        shares, _, _ = chain.forward_backward(
-            scores, weights.transitions, chain.Runs(known.lengths)
-        )
+        shares = softmax(scores)
         return Decoded(shares.argmax(axis=1), shares)
 
     def _find(self, names: list[str]) -> list[int]:
@@ -86,18 +90,18 @@ def train(
     tag_set: TagSet,
     settings: Settings,
     report: Report,
-) -> Field:
+) -> Linear:
     from signloci.tagging.fitting import fit  # which brings in scipy
 
     names, flat = fit(examples, tag_set, report)
     # Rounded as in the file, so that a model gives the same tags before and after it is saved.
-    return Field(tag_set, names, flat.astype("<f2").astype(np.float64))
+    return Linear(tag_set, names, flat.astype("<f2").astype(np.float64))
 
 
-def load(parts: Mapping[str, bytes], tag_set: TagSet) -> Field:
+def load(parts: Mapping[str, bytes], tag_set: TagSet) -> Linear:
     names = msgspec.json.decode(parts["features.json"], type=list[str])
     flat = np.frombuffer(parts["weights.float16"], "<f2").astype(np.float64)
     tags = len(tag_set.tags)
-    if len(flat) != 1 + (len(UPOS) + tags + len(names)) * tags or not np.isfinite(flat).all():
+    if len(flat) != 1 + (len(UPOS) + len(names)) * tags or not np.isfinite(flat).all():
         raise ValueError("its weights do not fit its features")
-    return Field(tag_set, names, flat)
+    return Linear(tag_set, names, flat)

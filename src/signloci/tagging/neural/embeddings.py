@@ -1,0 +1,66 @@
+"""Pretrained word vectors in word2vec's text or binary format."""
+
+from collections.abc import Container, Iterator
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from signloci import files, limits
+from signloci.errors import SignlociError
+
+Vector = NDArray[np.float32]
+
+COMMON_WORDS = 30_000
+"""Kept from the head of the file, where the commonest are, for glosses that training never saw."""
+
+_LONGEST_VECTOR = 4_096
+
+
+def read(path: Path, wanted: Container[str]) -> dict[str, Vector]:
+    """The vectors of the wanted and the common words, case-folded. `.bin` means binary."""
+    binary = files.plain_name(path).suffix.lower() == ".bin"
+    vectors: dict[str, Vector] = {}
+    with files.reading(path) as stream:
+        try:
+            count, size = map(int, stream.readline(100).decode("utf-8-sig").split())
+            if not 0 < size <= _LONGEST_VECTOR:
+                raise ValueError(f"vectors of {size} numbers")
+            place = 0
+            for place, (spelled, numbers) in enumerate(_rows(stream, size, binary), 1):
+                word = spelled.decode(errors="replace").casefold()
+                if word not in vectors and (place <= COMMON_WORDS or word in wanted):
+                    vectors[word] = _vector(word, numbers, size, binary)
+            if place != count or not count:
+                raise ValueError(f"{place} words where the first line says {count}")
+        except ValueError as error:
+            raise SignlociError(
+                f"not word vectors in word2vec's format ({error}).",
+                "The first line gives the number of words and the length of a vector. "
+                "The name of a binary file ends in .bin.",
+                path=path,
+            ) from None
+    return vectors
+
+
+def _rows(stream: IO[bytes], size: int, binary: bool) -> Iterator[tuple[bytes, bytes]]:
+    if not binary:
+        while line := stream.readline(limits.LINE_CHARACTERS):
+            if line.strip():
+                yield line.partition(b" ")[::2]
+        return
+    word = bytearray()
+    while (byte := stream.read(1)) and len(word) <= limits.GLOSS_CHARACTERS:
+        if byte == b" ":
+            yield bytes(word.lstrip()), stream.read(4 * size)
+            word.clear()
+        else:
+            word += byte
+
+
+def _vector(word: str, numbers: bytes, size: int, binary: bool) -> Vector:
+    vector = np.frombuffer(numbers, "<f4") if binary else np.array(numbers.split(), np.float32)
+    if len(vector) != size or not np.isfinite(vector).all():
+        raise ValueError(f"{word!r} does not have {size} numbers")
+    return vector
