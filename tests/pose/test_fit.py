@@ -1,6 +1,7 @@
 """Frame rate, length and mirroring, checked against the transcript."""
 
 import copy
+from itertools import product
 
 import numpy as np
 import pytest
@@ -103,6 +104,20 @@ def test_real_pose_at_half_the_rate_and_in_a_mirror_is_put_right(real, which):
     assert len(settle(track, real[which])) == 2
     assert track.fps == 25
     np.testing.assert_allclose(1280 - track.points[..., 0], true.points[::2, :, 0], atol=1e-3)
+
+
+def test_real_pose_lines_up_with_its_own_signs_at_its_own_rate_and_with_nothing_else(real):
+    found = {}
+    for filmed in real:
+        placement = geometry.Placement(filmed.pose["A"])
+        for glossed, signer, rate in product(real, "AB", fit.RATES):
+            if signs := geometry.timed_signs(glossed, signer):
+                body = placement.fingers(geometry.times_of(signs), rate)[1]
+                found[filmed.name, glossed.name, signer, rate] = fit.likeness(signs, body)
+    clear = {case for case, likeness in found.items() if likeness.is_clear}
+    assert clear == {(each.name, each.name, "A", 50) for each in real}
+    assert len(found) == 120
+    assert [round(found[case].correlation, 2) for case in sorted(clear)] == [0.55, 0.34, 0.44]
 
 
 def test_real_pose_of_another_recording_of_the_same_length_is_refused(real):

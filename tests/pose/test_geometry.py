@@ -22,7 +22,7 @@ def test_pixels_are_the_papers_and_body_units_are_the_signers(attach):
 
 
 @pytest.mark.parametrize(
-    ("scale", "shift", "size"), [(1.5, 0, (1920, 1080)), (1, -160, (960, 720))]
+    ("scale", "shift", "size"), [(1.5, 0, (1920.0, 1080.0)), (1, -160, (960, 720))]
 )
 def test_the_frame_size_does_not_matter(attach, scale, shift, size):
     frames = [[person(RIGHT_UP, scale=scale, shift=shift)]] * 5

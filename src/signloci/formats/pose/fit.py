@@ -19,6 +19,7 @@ from signloci.formats.pose.geometry import LEFT, RIGHT, Floats, Placement
 RATES = (25.0, 50.0, 30.0, 30_000 / 1001, 60.0, 60_000 / 1001, 24.0, 24_000 / 1001, 100.0, 15.0)
 """The frame rates of video, the commonest first."""
 
+_ALIKE = 0.2
 _APART_MS = 5000
 """Two uses of a gloss count only this far apart, since hands at rest also stay in one place."""
 _SLACK_S = 5.0
@@ -26,18 +27,18 @@ _ASK_RATE = "If it is the same recording, give its frame rate with --pose-fps."
 
 
 class Likeness(NamedTuple):
-    """How alike two uses of one gloss look: about 0.5 where pose lines up, and 0 where not."""
+    """How alike two uses of one gloss look: 0.3 or more where pose lines up, and 0 where not."""
 
     correlation: float = 0.0
     error: float = np.inf  # standard error
 
     @property
     def is_clear(self) -> bool:
-        return self.correlation > max(0.25, 4 * self.error)
+        return self.correlation > max(_ALIKE, 4 * self.error)
 
     @property
     def is_absent(self) -> bool:
-        return self.correlation + 2 * self.error < 0.25
+        return self.correlation + 2 * self.error < _ALIKE
 
 
 def settle(
@@ -89,7 +90,7 @@ def likeness(signs: Sequence[Sign], body: Floats) -> Likeness:
     fingers = body[np.arange(len(body)), np.where(raised < 0, usual, raised)]
     features = np.hstack([fingers[:, 0], fingers[:, 0] - fingers[:, 1]]).round(3)
     seen = np.flatnonzero(~np.isnan(features).any(axis=1))
-    pairs = _repeats([signs[place] for place in seen])
+    pairs = _repeats([signs[place] for place in seen.tolist()])
     varied = [values for values in features[seen].T if len(pairs) >= 15 and np.ptp(values)]
     if not varied:
         return Likeness()

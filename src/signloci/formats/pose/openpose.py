@@ -33,7 +33,10 @@ _MOST_CAMERAS = 8
 _FRAMES_KEY = re.compile(rb'"frames"\s*:\s*\{')
 _OVERVIEW_CAMERA = re.compile(rb'"camera"\s*:\s*"[cC]"[^{}]*$')
 _FRAME_FILE = re.compile(r"(?!\.)(.*?)(\d+)(?:_keypoints)?\.json(?:\.gz)?", re.IGNORECASE)
-_EXPECTED = "Give a Public DGS Corpus OpenPose file, a .pose file or a folder of OpenPose frames."
+_EXPECTED = (
+    "Give a Public DGS Corpus OpenPose file, a .pose file or a folder of OpenPose frames. "
+    "A video goes with --video."
+)
 
 # Both BODY_25 and COCO begin: nose, neck, right shoulder, elbow, wrist, left shoulder, elbow,
 # wrist. Less the neck and followed by the two hands, that is the order of JOINTS.
@@ -57,7 +60,7 @@ class _Frame(msgspec.Struct, gc=False):
 class _Camera(msgspec.Struct):
     frames: int  # stands in for the frames, which are read apart: their place in the file
     camera: str = ""
-    id: str | int = ""
+    id: str | int | None = ""
     width: _Pixels = 0
     height: _Pixels = 0
 
@@ -110,7 +113,7 @@ def read_wrapper(path: Path, report: Report) -> list[View]:
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             raise _not_openpose(error, path) from None
     views = [
-        View(sightings[c.frames].track(DGS_FPS, c.width, c.height), c.camera, str(c.id))
+        View(sightings[c.frames].track(DGS_FPS, c.width, c.height), c.camera, str(c.id or ""))
         for c in cameras
         if c.camera.lower() != "c"
     ]
@@ -158,7 +161,7 @@ class _Wrapper:
             elif not self._read_on():
                 break
         outline = (outline + self._text).removeprefix(BOM_UTF8)
-        decoded = msgspec.json.decode(outline, type=list[_Camera] | _Camera)
+        decoded = msgspec.json.decode(outline, type=list[_Camera] | _Camera, strict=False)
         listed = decoded if isinstance(decoded, list) else [decoded]
         if [camera.frames for camera in listed] != list(range(len(cameras))):
             raise msgspec.DecodeError("each camera must have one object of frames")

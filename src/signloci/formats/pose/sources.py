@@ -56,7 +56,7 @@ def find_beside(transcript: str | PathLike[str]) -> list[Path]:
 
 
 def signers_of(document: Document) -> list[str]:
-    return list(dict.fromkeys(sign.signer for sign in document.signs))
+    return sorted({sign.signer for sign in document.signs})
 
 
 def parse(given: str | PathLike[str], document: Document) -> Source:

@@ -30,7 +30,7 @@ def cache_folder() -> Path:
 
 
 def estimate(video: Path, report: Report) -> PoseTrack:
-    """The signer in a video. Estimation is slower than real time, so it is done once a video."""
+    """The signer in a video. Estimation is slow, so it is done once a video."""
     with files.reading(video) as stream:
         digest = hashlib.file_digest(cast(BufferedReader, stream), "sha256").hexdigest()
     cached = cache_folder() / f"{digest}.v{_CACHE_VERSION}.npz"
@@ -51,7 +51,13 @@ def estimate(video: Path, report: Report) -> PoseTrack:
 def _estimate(video: Path, report: Report) -> Iterator[Any]:
     """A `pose_format.Pose` for each stretch of the video."""
     require_extra("video", "pose_format", "mediapipe")
-    from pose_format.utils.holistic import load_holistic
+    try:
+        from pose_format.utils.holistic import load_holistic
+    except ImportError as error:
+        raise SignlociError(
+            f"MediaPipe is installed but does not load ({error.__context__ or error}).",
+            "On Linux it needs the system packages libgl1 and libglib2.0-0.",
+        ) from None
     from simple_video_utils.metadata import video_metadata  # type: ignore[import-untyped]
 
     name = str(video.resolve())  # absolute, so that the decoder takes no name for a URL
