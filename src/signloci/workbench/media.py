@@ -1,0 +1,89 @@
+"""Finding a transcript's videos among those in the folders that the user named.
+
+A path from a transcript is only ever compared with the names of those videos, never opened.
+"""
+
+import os
+import posixpath
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from urllib.parse import unquote
+
+from signloci.document import Media
+from signloci.errors import SignlociError
+
+TYPES = {
+    ".mp4": "video/mp4",
+    ".m4v": "video/mp4",
+    ".mov": "video/mp4",
+    ".webm": "video/webm",
+    ".ogv": "video/ogg",
+}
+"""What browsers play."""
+
+_SOUND = (".wav", ".mp3", ".m4a", ".aif", ".aiff", ".flac")
+_REMOTE = re.compile(r"https?://[^/\s]", re.IGNORECASE)
+
+
+def _parts(path: str) -> list[str]:
+    """`file:///C:/Corpus/Tape%201.MPG` gives `tape 1`, `corpus`, `c:`, `file:`."""
+    plain = unicodedata.normalize("NFC", unquote(path)).casefold().replace("\\", "/")
+    return posixpath.splitext(posixpath.normpath(plain))[0].split("/")[::-1]
+
+
+def _shared(first: list[str], second: list[str]) -> int:
+    pairs = zip(first, second, strict=False)
+    return next((n for n, (a, b) in enumerate(pairs) if a != b), min(len(first), len(second)))
+
+
+def file_name(media: Media) -> str:
+    return re.split(r"[/\\]", unquote(media.url or media.relative_url))[-1]
+
+
+def is_sound(media: Media) -> bool:
+    return file_name(media).lower().endswith(_SOUND)
+
+
+def remote_url(media: Media) -> str:
+    return media.url if _REMOTE.match(media.url) else ""
+
+
+class Library:
+    """The videos in some folders, by name less the extension: a .mp4 stands in for a .mpg."""
+
+    def __init__(self, folders: Iterable[Path]) -> None:
+        self._folders = []
+        for folder in folders:
+            if not folder.is_dir():
+                raise SignlociError("no such folder.", "Name a folder of videos.", path=folder)
+            self._folders.append(folder.resolve())
+        self._videos: dict[str, list[Path]] = defaultdict(list)
+        for folder in self._folders:
+            for parent, _, names in os.walk(folder):
+                for path in (Path(parent, name) for name in sorted(names)):
+                    if path.suffix.lower() in TYPES:
+                        self._videos[_parts(path.name)[0]].append(path)
+
+    def _may_serve(self, path: Path) -> bool:
+        """A link is followed only as far as a video in one of the folders."""
+        real = Path(os.path.realpath(path))
+        inside = any(real.is_relative_to(folder) for folder in self._folders)
+        return inside and real.suffix.lower() in TYPES and real.is_file()
+
+    def find(self, media: Media, transcript: str) -> Path | None:
+        """The video whose path ends most like the transcript's, unless two folders tie."""
+        beside = posixpath.join(
+            posixpath.dirname(transcript), media.relative_url or file_name(media)
+        )
+        hints = [_parts(media.url), _parts(beside)]
+        likeness = {
+            path: max(_shared(hint, _parts(path.as_posix())) for hint in hints)
+            for hint in hints
+            for path in self._videos.get(hint[0], ())
+            if self._may_serve(path)
+        }
+        best = [path for path, score in likeness.items() if score == max(likeness.values())]
+        return best[0] if len({path.parent for path in best}) == 1 else None

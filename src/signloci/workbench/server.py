@@ -1,0 +1,115 @@
+"""The FastAPI app, and the socket that it listens on."""
+
+import mimetypes
+import secrets
+import socket
+from collections.abc import Iterable
+from pathlib import Path
+
+import uvicorn
+from fastapi import FastAPI, Request, Response
+from fastapi.staticfiles import StaticFiles
+from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp
+
+from signloci.errors import SignlociError
+from signloci.workbench import api
+from signloci.workbench.database import StorageError
+from signloci.workbench.guard import JOIN, Guard, is_loopback
+from signloci.workbench.service import Workbench
+from signloci.workbench.store import NotFound
+
+DEFAULT_PORT = 8737
+_STATUS = {api.Forbidden: 403, NotFound: 404, api.TooLarge: 413, StorageError: 503}
+
+
+def _explain(_: Request, error: Exception) -> Response:
+    status = next((code for kind, code in _STATUS.items() if isinstance(error, kind)), 400)
+    return api.as_json({"error": str(error)}, status)
+
+
+def create_app(workbench: Workbench, owner_secret: str = "", names: Iterable[str] = ()) -> ASGIApp:
+    """With `owner_secret`, everybody needs a link. `names` are this machine's host names."""
+    # The Windows registry often calls .js plain text, and browsers refuse such a module.
+    mimetypes.add_type("text/javascript", ".js")
+    app = FastAPI(openapi_url=None)
+    app.state.workbench = workbench
+    app.state.links = bool(owner_secret)
+    app.add_exception_handler(SignlociError, _explain)
+    app.add_exception_handler(ClientDisconnect, _explain)
+    app.include_router(api.router)
+    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    return Guard(app, workbench.project, owner_secret, names)
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    """On the port asked for, or else the usual one, or the next that is free."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    problem = ""
+    for candidate in range(DEFAULT_PORT, DEFAULT_PORT + 50) if port is None else [port]:
+        try:
+            listener = socket.create_server((host, candidate), family=family)
+        except OSError as error:
+            problem = str(error.strerror).partition(" (")[0]
+        else:
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            return listener
+    raise SignlociError(
+        f"cannot listen on {host}, port {port or DEFAULT_PORT} ({problem}).",
+        "Choose another --port, or an address of this machine for --host.",
+    )
+
+
+class Server:
+    """Listens from the moment that it is made, so its links can be printed before `run`."""
+
+    def __init__(
+        self,
+        workbench: Workbench,
+        host: str = "127.0.0.1",
+        port: int | None = None,
+        names: Iterable[str] = (),
+        certificate: Path | None = None,
+    ) -> None:
+        names = list(names)
+        self._socket = _listen(host, port)
+        address, port = self._socket.getsockname()[:2]
+        # A name means a proxy or tunnel in front, so others can reach even a loopback address.
+        self.is_shared = not is_loopback(address) or bool(names)
+        everywhere = address in ("0.0.0.0", "::")
+        names.append(socket.gethostname() if everywhere else host)
+        shown = f"[{names[0]}]" if ":" in names[0] else names[0]
+        self.address = f"{'https' if certificate else 'http'}://{shown}:{port}"
+        self._secret = secrets.token_urlsafe(24) if self.is_shared else ""
+        config = uvicorn.Config(
+            create_app(workbench, self._secret, names),
+            log_level="warning",
+            access_log=False,  # a log of paths would hold the secrets
+            lifespan="off",
+            ws="none",
+            ssl_certfile=certificate,
+            timeout_graceful_shutdown=2,
+        )
+        try:
+            config.load()
+        except OSError as error:
+            self._socket.close()
+            raise SignlociError(
+                f"not a certificate with its key ({error.strerror}).",
+                "Name one PEM file that holds both.",
+                path=certificate,
+            ) from None
+        self._server = uvicorn.Server(config)
+
+    def link(self, secret: str = "") -> str:
+        """An annotator's link or, with no secret, the owner's."""
+        secret = secret or self._secret
+        return f"{self.address}{JOIN}{secret}" if secret else f"{self.address}/"
+
+    def run(self) -> None:
+        """Serve until Ctrl+C or `stop`."""
+        with self._socket:
+            self._server.run([self._socket])
+
+    def stop(self) -> None:
+        self._server.should_exit = True

@@ -1,0 +1,262 @@
+"""A project: its own copies of transcripts, their pose tracks, and a layer for each annotator."""
+
+import hashlib
+import secrets
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, count
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from msgspec import Struct, structs
+
+from signloci import files, limits
+from signloci.document import Document, PoseTrack
+from signloci.errors import SignlociError
+from signloci.formats import jsonl
+from signloci.workbench.database import Database
+
+FINAL = "Final"
+PART_FRAMES = 250
+_NAME_CHARACTERS = 60
+
+Annotate = Callable[[Document], object]
+
+
+class NotFound(SignlociError):
+    """No such transcript, layer or recording."""
+
+
+class Added(NamedTuple):
+    document: Document
+    name: str  # in the project
+    is_new: bool
+
+
+class Transcript(Struct):
+    id: int
+    name: str
+    signs: int
+    points: int
+
+
+class Layer(Struct):
+    id: int
+    name: str
+    blind: bool
+    final: bool
+    has_link: bool
+
+
+class Track(Struct):
+    id: int
+    signer: str
+    fps: float
+    width: int
+    height: int
+    origin_ms: int
+    frames: int
+
+
+def _sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def _tidy(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def _original(document: Document) -> bytes:
+    """The bytes that a Document was read from, or JSON Lines for one that was made in memory."""
+    if isinstance(document.source, bytes):
+        return document.source
+    if document.path and Path(document.path).is_file():
+        return files.read_bytes(Path(document.path))
+    return b"".join(jsonl.dump([document]))
+
+
+class Project:
+    def __init__(self, path: Path, *, create: bool = False) -> None:
+        self.database = Database(path, create=create)
+        self.id: str = self.database.rows("SELECT id FROM project")[0][0]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.database.close()
+
+    # Transcripts
+
+    def add(self, documents: Iterable[Document], annotate: Annotate) -> Iterator[Added]:
+        """Annotate and store each document, one at a time.
+
+        One that is there already stays as it is, but gains any pose track that it lacked.
+        """
+        path, original, digest = "", b"", ""
+        for document in documents:
+            if not document.path or document.path != path:
+                path, original = document.path, _original(document)
+                digest = _sha256(original)
+            known = self.database.rows(
+                "SELECT id, name FROM documents WHERE original = ? AND name_in_original = ?",
+                digest,
+                document.name,
+            )
+            if known:
+                with self.database.transaction():
+                    self._add_tracks(known[0][0], document.pose)
+                yield Added(document, known[0][1], False)
+            else:
+                annotate(document)
+                yield Added(document, self._insert(document, original, digest), True)
+
+    def _insert(self, document: Document, original: bytes, digest: str) -> str:
+        content = b"".join(jsonl.dump([document]))
+        path = Path(document.path)
+        with self.database.transaction() as sql:
+            name = self._free_name(document.name)
+            sql.execute(
+                "INSERT OR IGNORE INTO originals VALUES (?, ?, ?)",
+                (digest, files.plain_name(path).name, original),
+            )
+            row = sql.execute(
+                "INSERT INTO documents (name, original, name_in_original, is_elan, path, signs,"
+                " points, jsonl) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                (
+                    *(name, digest, document.name, isinstance(document.source, bytes)),
+                    path.absolute().as_posix() if document.path else "",
+                    *(len(document.signs), len(document.points), content),
+                ),
+            )
+            self._add_tracks(row.lastrowid or 0, document.pose)
+        return name
+
+    def _free_name(self, name: str) -> str:
+        """A changed file of the same name is a new transcript: `story (2)`."""
+        taken = {transcript.name.casefold() for transcript in self.transcripts()}
+        names = chain([name], (f"{name} ({number})" for number in count(2)))
+        return next(name for name in names if name.casefold() not in taken)
+
+    def _add_tracks(self, transcript: int, pose: dict[str, PoseTrack]) -> None:
+        for signer, track in pose.items():
+            added = self.database.rows(
+                "INSERT OR IGNORE INTO tracks VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+                *(transcript, signer, float(track.fps), int(track.width), int(track.height)),
+                *(int(track.origin_ms), len(track.points)),
+            )
+            for first in range(0, len(track.points) if added else 0, PART_FRAMES):
+                points = track.points[first : first + PART_FRAMES].astype("<f4").tobytes()
+                self.database.rows(
+                    "INSERT INTO track_parts VALUES (?, ?, ?)",
+                    *(added[0][0], first // PART_FRAMES, points),
+                )
+
+    def remove(self, transcript: int) -> None:
+        """Take out a transcript that nobody has worked on."""
+        name = self.transcript(transcript).name
+        with self.database.transaction() as sql:
+            if sql.execute("SELECT 1 FROM labels WHERE document = ?", (transcript,)).fetchone():
+                raise SignlociError(f"{name} has been worked on, so it stays in the project.")
+            sql.execute("DELETE FROM documents WHERE id = ?", (transcript,))
+            sql.execute(
+                "DELETE FROM originals WHERE sha256 NOT IN (SELECT original FROM documents)"
+            )
+
+    def transcripts(self) -> list[Transcript]:
+        rows = self.database.rows("SELECT id, name, signs, points FROM documents ORDER BY id")
+        return [Transcript(*row) for row in rows]
+
+    def transcript(self, transcript: int) -> Transcript:
+        query = "SELECT id, name, signs, points FROM documents WHERE id = ?"
+        for row in self.database.rows(query, transcript):
+            return Transcript(*row)
+        raise NotFound("This project has no such transcript.")
+
+    def document(self, transcript: int) -> Document:
+        """A fresh copy of a transcript as it was added, with the models' labels."""
+        name = self.transcript(transcript).name
+        query = "SELECT jsonl, path FROM documents WHERE id = ?"
+        [(content, path)] = self.database.rows(query, transcript)
+        [document] = jsonl.loads(content)
+        return structs.replace(document, name=name, path=path)
+
+    def elan_source(self, transcript: int) -> bytes | None:
+        """The original, if it is an ELAN file: the ELAN writer keeps all its tiers."""
+        rows = self.database.rows(
+            "SELECT content FROM originals JOIN documents ON original = sha256"
+            " WHERE id = ? AND is_elan",
+            transcript,
+        )
+        return rows[0][0] if rows else None
+
+    def tracks(self, transcript: int) -> list[Track]:
+        query = "SELECT id, signer, fps, width, height, origin_ms, frames FROM tracks"
+        return [
+            Track(*row) for row in self.database.rows(f"{query} WHERE document = ?", transcript)
+        ]
+
+    def track_part(self, track: int, part: int) -> bytes:
+        query = "SELECT points FROM track_parts WHERE track = ? AND part = ?"
+        for (points,) in self.database.rows(query, track, part):
+            return bytes(points)
+        raise NotFound("This project has no pose for that time.")
+
+    # Layers
+
+    def layers(self) -> list[Layer]:
+        """The annotators in the order in which they joined, then the final layer."""
+        rows = self.database.rows(
+            "SELECT id, name, blind, final, secret_sha256 FROM layers ORDER BY final, id"
+        )
+        return [Layer(key, name, *map(bool, flags)) for key, name, *flags in rows]
+
+    def layer(self, layer: int) -> Layer:
+        for found in self.layers():
+            if found.id == layer:
+                return found
+        raise NotFound("This project has no such layer.")
+
+    def layer_named(self, name: str) -> Layer | None:
+        wanted = _tidy(name).casefold()
+        return next((layer for layer in self.layers() if layer.name.casefold() == wanted), None)
+
+    def join(self, name: str, *, blind: bool = False) -> Layer:
+        """The layer of this name, made if there is none. An existing one is left as it is."""
+        name = _tidy(name)
+        unprintable = any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name)
+        if not 0 < len(name) <= _NAME_CHARACTERS or unprintable:
+            raise SignlociError(f"A name needs 1 to {_NAME_CHARACTERS} printable characters.")
+        with self.database.transaction() as sql:
+            if known := self.layer_named(name):
+                return known
+            if len(self.layers()) >= limits.PROJECT_LAYERS:
+                raise SignlociError(f"A project has at most {limits.PROJECT_LAYERS} layers.")
+            final = name.casefold() == FINAL.casefold()
+            row = sql.execute(
+                "INSERT INTO layers (name, blind, final) VALUES (?, ?, ?)",
+                (FINAL if final else name, blind, final),
+            )
+        return self.layer(row.lastrowid or 0)
+
+    def set_blind(self, layer: int, blind: bool) -> None:
+        self.database.rows("UPDATE layers SET blind = ? WHERE id = ?", blind, layer)
+
+    def new_secret(self, layer: int) -> str:
+        """The secret of a layer's link. It replaces the last one, and only its hash is kept."""
+        secret = secrets.token_urlsafe(24)
+        query = "UPDATE layers SET secret_sha256 = ? WHERE id = ?"
+        self.database.rows(query, _sha256(secret.encode()), self.layer(layer).id)
+        return secret
+
+    def layer_of_secret(self, secret: str) -> int | None:
+        query = "SELECT id FROM layers WHERE secret_sha256 = ?"
+        rows = self.database.rows(query, _sha256(secret.encode()))
+        return rows[0][0] if rows else None
+
+    def progress(self) -> list[tuple[int, int, int]]:
+        """Transcript, layer and the number of points answered."""
+        return self.database.rows(
+            "SELECT document, layer, count(*) FROM labels"
+            " WHERE field = 'status' AND value = 'done' GROUP BY document, layer"
+        )
