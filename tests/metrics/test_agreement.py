@@ -113,7 +113,7 @@ def test_the_command_gives_each_pair_and_the_mean_and_counts_a_models_labels(cli
 
 def test_the_command_on_a_project(cli, tmp_path):
     with Project(path := tmp_path / "team.signloci", create=True) as project:
-        project.add(layer("zzzzzz", human=False), lambda document: None)
+        list(project.add(layer("zzzzzz", human=False), lambda document: None))
         for name, chains in (("first", "aabbaa"), ("second", "aabbba")):
             assert cli("agreement", path).exit_code == 1
             labels = [edits.Label(chain, "person") for chain in chains]

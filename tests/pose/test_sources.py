@@ -4,8 +4,9 @@ import subprocess
 import sys
 
 import pytest
-from pose.invented import camera, person, sign, transcript, write_folder, write_wrapper
+from pose.invented import camera, in_a_mirror, person, sign, transcript, write_folder, write_wrapper
 
+from signloci import pipeline
 from signloci.document import HandPose, Media, Signer
 from signloci.errors import SignlociError
 from signloci.formats import pose
@@ -127,3 +128,13 @@ def test_pose_is_found_beside_its_transcript(tmp_path, present, found):
 def test_a_transcript_without_pose_does_not_wait_for_numpy():
     code = "import sys, signloci.formats.pose; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_the_commands_options_reach_the_pose(cli, tmp_path):
+    table = tmp_path / "story.csv"
+    table.write_text("gloss,signer,hand,start_ms,end_ms\n$INDEX1,S1,right,200,400\n")
+    folder = write_folder(tmp_path / "frames", [[person()]] * 5 + [[in_a_mirror((400, 280))]] * 5)
+    options = ["--pose", f"S1={folder}", "--pose-fps", 25, "--mirrored", "--resolver", "paper"]
+    result = cli("annotate", table, "--convention", "dgs", "-o", tmp_path / "out.jsonl", *options)
+    assert result.exit_code == 0, result.stderr
+    assert sideways(pipeline.read(tmp_path / "out.jsonl")) == [1]

@@ -31,7 +31,7 @@ _PIECE_BYTES = 2**19
 POSE_FRAME_BYTES = 2**20
 _MOST_CAMERAS = 8
 _FRAMES_KEY = re.compile(rb'"frames"\s*:\s*\{')
-_OVERVIEW_CAMERA = re.compile(rb'"camera"\s*:\s*"[cC]"[^{}]*$')
+_OVERVIEW_CAMERA = re.compile(rb'"camera"\s*:\s*"[cC]\d?"[^{}]*$')
 _FRAME_FILE = re.compile(r"(?!\.)(.*?)(\d+)(?:_keypoints)?\.json(?:\.gz)?", re.IGNORECASE)
 _EXPECTED = (
     "Give a Public DGS Corpus OpenPose file, a .pose file or a folder of OpenPose frames. "
@@ -86,7 +86,7 @@ def _row(person: _Person) -> bytes:
 def read_folder(folder: Path, report: Report) -> View:
     """Files named like `video_000000000012_keypoints.json`. They give no frame rate or size."""
     named = {
-        path: match for path in folder.iterdir() if (match := _FRAME_FILE.fullmatch(path.name))
+        path: match for path in folder.glob("*") if (match := _FRAME_FILE.fullmatch(path.name))
     }
     videos = {match[1] for match in named.values()}
     if len(videos) != 1:
@@ -115,7 +115,7 @@ def read_wrapper(path: Path, report: Report) -> list[View]:
     views = [
         View(sightings[c.frames].track(DGS_FPS, c.width, c.height), c.camera, str(c.id or ""))
         for c in cameras
-        if c.camera.lower() != "c"
+        if not re.fullmatch(r"[cC]\d?", c.camera)
     ]
     if not views:
         raise SignlociError("no camera in it faces a signer.", _EXPECTED, path=path)
