@@ -36,3 +36,12 @@ def cli():
         return CliRunner().invoke(main, arguments, input=stdin, catch_exceptions=False)
 
     return run
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI has all the data and extras, so a test that would be skipped there fails."""
+    report = yield
+    if report.skipped and os.environ.get("CI") and os.environ.get("SIGNLOCI_DATA"):
+        report.outcome = "failed"
+    return report

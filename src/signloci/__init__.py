@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from signloci.document import Chain, Document, Kind, Sign, Utterance
     from signloci.errors import SignlociError
-    from signloci.pipeline import annotate, read, read_all, write
+    from signloci.pipeline import annotate, demo_document, read, read_all, write
 
 __version__ = "0.1.0"
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "SignlociError",
     "Utterance",
     "annotate",
+    "demo_document",
     "read",
     "read_all",
     "write",

@@ -1,6 +1,7 @@
 """A transcript as plain typed data. This module knows no file format, convention or model."""
 
 from enum import StrEnum
+from html import escape
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -124,6 +125,12 @@ class Sign(Struct, eq=False, omit_defaults=True, gc=False):
     def kind(self) -> Kind:
         return self.reading.kind
 
+    def __repr__(self) -> str:
+        names = ("signer", "start_ms", "upos", "chain", "referent", "function")
+        shown = ((name, getattr(self, name)) for name in names)
+        details = "".join(f" {name}={value!r}" for name, value in shown if value not in ("", None))
+        return f"<Sign {self.gloss!r}{details}>"
+
 
 class Utterance(Struct, eq=False, omit_defaults=True):
     """One signer's signs in linear order: by time, and the dominant hand first."""
@@ -136,6 +143,10 @@ class Utterance(Struct, eq=False, omit_defaults=True):
     translations: dict[str, str] = {}  # by people, by language code ("und" if unknown)
     drafts: dict[str, str] = {}  # by a model, likewise
     extra: dict[str, str] | None = None
+
+    def __repr__(self) -> str:
+        glosses = " ".join(sign.gloss for sign in self.signs)
+        return f"<Utterance {glosses!r} signer={self.signer!r} translations={self.translations}>"
 
 
 class Signer(Struct, omit_defaults=True):
@@ -219,3 +230,25 @@ class Document(Struct, eq=False, kw_only=True):
             f"{len(self.utterances)} utterances, {len(self.signs)} signs, "
             f"{len(self.points)} points, {len(self.chains)} chains>"
         )
+
+    def _repr_html_(self) -> str:
+        """How a notebook shows it: the first utterances, with each sign's tag and referent."""
+        rows = "".join(map(_html_row, self.utterances[:_UTTERANCES_SHOWN]))
+        more = len(self.utterances) - _UTTERANCES_SHOWN
+        rest = f"<p>and {more:,} more utterances</p>" if more > 0 else ""
+        return f"<p>{escape(repr(self)[1:-1])}</p><table>{rows}</table>{rest}"
+
+
+_UTTERANCES_SHOWN = 20
+
+
+def _html_row(utterance: Utterance) -> str:
+    signs = "".join(
+        f'<span style="display:inline-block;vertical-align:top;margin-right:1em">'
+        f"<b>{escape(sign.gloss)}</b><br><small>{escape(sign.upos)}<br>"
+        f"{escape(f'{sign.chain} {sign.referent}')}</small></span>"
+        for sign in utterance.signs
+    )
+    text = escape(next(iter((utterance.translations or utterance.drafts).values()), ""))
+    cell = f'<td class="tex2jax_ignore mathjax_ignore" style="text-align:left">{signs}<br><i>{text}</i></td>'
+    return f"<tr><th>{escape(utterance.signer)}</th>{cell}</tr>"

@@ -2,20 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from signloci import datasets, files, formats, pipeline, tagging, translation
+from signloci import datasets, files, pairs, pipeline, tagging, translation
 from signloci.document import Document
-from signloci.formats.options import ReadOptions
 from signloci.metrics.translation import Score, compare
 from signloci.progress import Report
-from signloci.translation import Direction, Example, Sentence, Settings, rules
-from signloci.translation.examples import examples_of, words_of
+from signloci.translation import Direction, Example, Sentence, Settings
+from signloci.translation.examples import examples_of
 
 T2G, G2T = Direction.TEXT2GLOSS, Direction.GLOSS2TEXT
 METRICS = ("bleu", "chrf", "meteor", "rouge_l")
@@ -150,10 +148,7 @@ class Experiment:
     def _silver(self) -> list[Example]:
         name = "ancora.conllu.gz"
         path = datasets.require("spanish", name, data=self._data) / name
-        sentences = islice(words_of(formats.read(path, ReadOptions())), self._budget.pairs)
-        return [
-            rules.load("lse").example(" ".join(w.form for w in words), words) for words in sentences
-        ]
+        return pairs.silver([path], "lse")[: self._budget.pairs]
 
     def _examples(self, split: str) -> list[Example]:
         documents = pipeline.read_pairs(
