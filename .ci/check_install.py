@@ -1,4 +1,4 @@
-"""Install the wheel, then the git repository, into a clean environment, and use the core there."""
+"""Install the wheel, then the git repository, into a clean environment, and use it there."""
 
 import os
 import re
@@ -89,6 +89,9 @@ def main():
             check_core(scripts, home / kind)
             run(*pip, "uninstall", "--yes", "signloci", cwd=home)
             print(f"Installed from {kind}, the core works.")
+        # MediaPipe needs numpy 1, so the video extra is tested here and not with the rest.
+        run(*pip, "install", f"{sources['wheel']}[video]", "pytest", "hypothesis", cwd=home)
+        print(run(scripts / "python", "-m", "pytest", "-q", "tests/video", cwd=REPOSITORY).stdout)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,12 @@ FILE_BYTES = 256 * MEGABYTE
 POSE_BYTES = 16_384 * MEGABYTE
 """An unpacked pose file. An hour of OpenPose from three cameras is about 2,000 MB."""
 
+POSE_FRAMES = 2_500_000
+"""Frames of one signer's pose: 14 hours at 50 a second."""
+
+POSE_FRAME_BYTES = MEGABYTE
+"""One frame of OpenPose JSON."""
+
 MODEL_BYTES = 4_096 * MEGABYTE
 """An unpacked model file."""
 

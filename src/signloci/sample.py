@@ -14,7 +14,7 @@ _SCRIPT = (
     ("A", "$INDEX1>right NEW1 DOG1 $INDEX1>left TO-BUY1", "She has bought a new dog."),
     ("B", "YOU1 DOG1 $INDEX1>right TO-LIKE1", "Do you like the dog?"),
     ("A", "YES1 $INDEX1>left SMALL1 FUNNY1 $GEST-OFF^", "Yes, it is small and funny."),
-    ("A", "BUT1 $INDEX1>left SHOE1 TO-EAT1", "But it eats shoes."),
+    ("A", "BUT1 $INDEX1>left TO-EAT1 SHOE1", "But it eats shoes."),
     ("A", "SISTER1 $INDEX1>right ANGRY1", "My sister was angry."),
     ("B", "MY1 TEACHER1 $ALPHA1:O-L-E $INDEX1>ahead DOG1 TO-TRAIN1", "My teacher Ole trains dogs."),
     ("B", "$INDEX1>ahead TO-HELP1 CAN1", "He can help."),

@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from signloci.cli.groups import main
-from signloci.cli.shared import PATH, Command, note, progress, read_options
+from signloci.cli.shared import (
+    PATH,
+    model_options,
+    note,
+    pose_options,
+    progress,
+    read_options,
+    stacked,
+)
 
 if TYPE_CHECKING:
     from signloci.batch import Job, Outcome
@@ -15,62 +23,38 @@ _FORMATS = ("eaf", "conllu", "conll", "csv", "tsv", "jsonl", "txt", "html")
 _LABELS = ("lexical", "upos", "xpos", "name", "chain", "referent", "function")
 
 
-def _in_and_out(command: Command) -> Command:
-    options = (
-        click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=PATH),
-        click.option(
-            "-o",
-            "--output",
-            required=True,
-            metavar="OUT",
-            help=f"A file, whose extension picks the format (.{' .'.join(_FORMATS)}), or a folder.",
-        ),
-        click.option(
-            "--to",
-            metavar="F",
-            type=click.Choice([*_FORMATS, *(f"{name}.gz" for name in _FORMATS)], False),
-            help="The format of the files in the folder OUT. The default is eaf.",
-        ),
-        click.option(
-            "--jobs",
-            "workers",
-            type=click.IntRange(1),
-            metavar="N",
-            help="Cores. The default is all.",
-        ),
-        click.option("--overwrite", is_flag=True, help="Let the output replace the input."),
-    )
-    command = read_options(command)
-    for option in reversed(options):
-        command = option(command)
-    return command
+_in_and_out = stacked(
+    click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=PATH),
+    click.option(
+        "-o",
+        "--output",
+        required=True,
+        metavar="OUT",
+        help=f"A file, whose extension picks the format (.{' .'.join(_FORMATS)}), or a folder.",
+    ),
+    click.option(
+        "--to",
+        metavar="F",
+        type=click.Choice([*_FORMATS, *(f"{name}.gz" for name in _FORMATS)], False),
+        help="The format of the files in the folder OUT. The default is eaf.",
+    ),
+    click.option(
+        "--jobs",
+        "workers",
+        type=click.IntRange(1),
+        metavar="N",
+        help="Cores. The default is all.",
+    ),
+    click.option("--overwrite", is_flag=True, help="Let the output replace the input."),
+    read_options,
+)
 
 
 @main.command()
 @_in_and_out
-@click.option(
-    "--pose",
-    multiple=True,
-    metavar="[SIGNER=]FILE",
-    help="OpenPose JSON, a .pose file or a folder of frames. Looked for beside the input.",
-)
+@pose_options
 @click.option("--no-pose", is_flag=True, help="Do not look for pose.")
-@click.option("--video", multiple=True, metavar="[SIGNER=]FILE", help="Estimate pose from this.")
-@click.option(
-    "--pose-fps",
-    type=click.FloatRange(1, 1000),
-    metavar="N",
-    help="The frame rate, where the pose does not state it or states it wrongly.",
-)
-@click.option("--mirrored", is_flag=True, help="The video shows the signer as a mirror would.")
-@click.option(
-    "--resolver",
-    default="loci",
-    metavar="loci|paper|MODEL",
-    help="The locus tracker (the default), Yin et al.'s multigraph, or a trained model.",
-)
-@click.option("--tagger", type=PATH, metavar="MODEL", help="From `signloci train tagger`.")
-@click.option("--translator", type=PATH, metavar="MODEL", help="Adds draft translations.")
+@model_options
 @click.option(
     "--replace",
     multiple=True,

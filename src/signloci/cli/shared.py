@@ -38,12 +38,58 @@ _NAMED = {
 }
 
 
-def read_options(command: Command) -> Command:
-    """`--convention` and the tier names, as keyword arguments for `pipeline.read_all`."""
-    for name, holds in reversed(_NAMED.items()):
-        about = f"The tier or column with {holds}. Repeat it for each signer."
-        command = click.option(f"--{name}", multiple=True, metavar="NAME", help=about)(command)
-    return convention_option(command)
+def stacked(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    """Several options as one decorator."""
+
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+# These two give keyword arguments for `pipeline.read_all`, and the third for `pipeline.annotate`.
+read_options = stacked(
+    convention_option,
+    *(
+        click.option(
+            f"--{name}",
+            multiple=True,
+            metavar="NAME",
+            help=f"The tier or column with {holds}. Repeat it for each signer.",
+        )
+        for name, holds in _NAMED.items()
+    ),
+)
+pose_options = stacked(
+    click.option(
+        "--pose",
+        multiple=True,
+        metavar="[SIGNER=]FILE",
+        help="OpenPose JSON, a .pose file or a folder of frames. Looked for beside the input.",
+    ),
+    click.option(
+        "--video", multiple=True, metavar="[SIGNER=]FILE", help="Estimate pose from this."
+    ),
+    click.option(
+        "--pose-fps",
+        type=click.FloatRange(1, 1000),
+        metavar="N",
+        help="The frame rate, where the pose does not state it or states it wrongly.",
+    ),
+    click.option("--mirrored", is_flag=True, help="The video shows the signer as a mirror would."),
+)
+model_options = stacked(
+    click.option(
+        "--resolver",
+        default="loci",
+        metavar="loci|paper|MODEL",
+        help="The locus tracker (the default), Yin et al.'s multigraph, or a trained model.",
+    ),
+    click.option("--tagger", type=PATH, metavar="MODEL", help="From `signloci train tagger`."),
+    click.option("--translator", type=PATH, metavar="MODEL", help="Adds draft translations."),
+)
 
 
 def note(message: object) -> None:

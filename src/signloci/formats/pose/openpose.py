@@ -28,7 +28,6 @@ DGS_FPS = 50.0
 """The wrapper states no frame rate. This is the corpus's."""
 
 _PIECE_BYTES = 2**19
-POSE_FRAME_BYTES = 2**20
 _MOST_CAMERAS = 8
 _FRAMES_KEY = re.compile(rb'"frames"\s*:\s*\{')
 _OVERVIEW_CAMERA = re.compile(rb'"camera"\s*:\s*"[cC]\d?"[^{}]*$')
@@ -96,7 +95,7 @@ def read_folder(folder: Path, report: Report) -> View:
         )
     sightings, decoder = Sightings(), msgspec.json.Decoder(_Frame)
     for done, (path, match) in enumerate(named.items(), 1):
-        text = files.read_bytes(path, POSE_FRAME_BYTES).removeprefix(BOM_UTF8)
+        text = files.read_bytes(path, limits.POSE_FRAME_BYTES).removeprefix(BOM_UTF8)
         report(f"Reading {folder.name}", done, len(named))
         try:
             _add(sightings, {int(match[2]): decoder.decode(text)})
@@ -179,7 +178,7 @@ class _Wrapper:
                 raise msgspec.DecodeError("it is cut off")
 
     def _read_on(self) -> bool:
-        if len(self._text) > POSE_FRAME_BYTES:
+        if len(self._text) > limits.POSE_FRAME_BYTES:
             raise msgspec.DecodeError("no whole frame within a megabyte")
         piece = next(self._pieces, b"")
         self._text += piece

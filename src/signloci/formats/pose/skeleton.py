@@ -8,7 +8,6 @@ from signloci.document import JOINTS, PoseTrack
 from signloci.errors import SignlociError
 
 Points = NDArray[np.float32]
-POSE_FRAMES = 2_500_000
 
 SHOULDERS = [JOINTS.index("right shoulder"), JOINTS.index("left shoulder")]
 
@@ -36,7 +35,7 @@ class Sightings:
         self._frames += frames
         if min(frames, default=0) < 0:
             raise SignlociError("a frame's number is negative.", "Number the frames from 0.")
-        if max(self.length, len(self._frames) // 2) > POSE_FRAMES:
+        if max(self.length, len(self._frames) // 2) > limits.POSE_FRAMES:
             raise too_large()
         x, y, confidence = keypoints[..., 0], keypoints[..., 1], keypoints[..., 2]
         seen = (confidence > 0) & ((x != 0) | (y != 0)) & np.isfinite(x) & np.isfinite(y)
@@ -65,7 +64,8 @@ class Sightings:
 
 def too_large() -> SignlociError:
     return SignlociError(
-        f"past the limit of {POSE_FRAMES:,} frames or {limits.POSE_BYTES // limits.MEGABYTE:,} MB.",
+        f"past the limit of {limits.POSE_FRAMES:,} frames or "
+        f"{limits.POSE_BYTES // limits.MEGABYTE:,} MB.",
         "Split the recording, and number its frames from 0.",
     )
 
