@@ -48,16 +48,29 @@ def _carried(sign: Sign, entries: str, place: int, count: int) -> list[tuple[Spa
 
 def assign(signs: Sequence[Sign], chains: Mapping[str, Iterable[Span]]) -> None:
     """Label signs with a person's mentions. Shorter ones have the first choice of a sign."""
-    found = [(span, chain) for chain, each in chains.items() for span in dict.fromkeys(each)]
-    found.sort(key=lambda mention: mention[0][1] - mention[0][0])
+    others = []
+    for chain, each in chains.items():
+        for first, last in dict.fromkeys(each):
+            if first == last and not signs[first].chain:
+                _label(signs[first], chain)
+            else:
+                others.append((first, last, chain))
     entries: dict[int, list[str]] = {}
-    for (first, last), chain in found:
+    for first, last, chain in sorted(others, key=lambda mention: mention[1] - mention[0]):
         place = last if signs[first].chain else first
-        sign, own = signs[place], not signs[place].chain
-        if own:
-            sign.chain, sign.human = chain, sign.human | _CHAIN if sign.human else _CHAIN
-        if first != last or not own:
-            entry = f"{first - place},{last - place},{'' if own else chain}"
-            entries.setdefault(place, []).append(entry)
+        if is_free := not signs[place].chain:
+            _label(signs[place], chain)
+        entry = f"{first - place},{last - place},{'' if is_free else chain}"
+        entries.setdefault(place, []).append(entry)
     for place, listed in entries.items():
         signs[place].extra = {**(signs[place].extra or {}), _KEY: " ".join(listed)}
+
+
+def forget(sign: Sign) -> None:
+    """Drop the longer mentions that a sign carries, when a person's chains are to be replaced."""
+    if sign.extra and _KEY in sign.extra:
+        sign.extra = {key: value for key, value in sign.extra.items() if key != _KEY} or None
+
+
+def _label(sign: Sign, chain: str) -> None:
+    sign.chain, sign.human = chain, sign.human | _CHAIN if sign.human else _CHAIN

@@ -1,10 +1,11 @@
 """A person's labels against a resolver's links."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from invented import chains, signed
 
-from signloci import coref
+from signloci import coref, pipeline
 from signloci.coref import constraints
 from signloci.document import Link
 
@@ -57,6 +58,23 @@ def test_typing_a_models_id_joins_the_signs_that_had_it():
         assert chains(document) == [[1, 24, 25], [12, 13]]
         assert (ant_point.chain, ant_point.referent, ant_point.link) == ("c3", "CAT1", None)
         assert not cat.human
+
+
+@pytest.mark.parametrize("resolver", coref.RESOLVERS)
+def test_an_id_typed_in_elan_survives_two_more_runs(tmp_path, resolver):
+    def run(document, name):
+        pipeline.write(pipeline.annotate(document, resolver=resolver), tmp_path / name)
+        return pipeline.read(tmp_path / name, pose=False)
+
+    first = run(pipeline.demo_document(), "first.eaf")
+    moved = next(n for n, sign in enumerate(first.signs) if sign.gloss == "$INDEX1")
+    together = {moved, *(n for n, sign in enumerate(first.signs) if sign.chain == "c3")}
+    assert first.signs[moved].chain != "c3" and len(together) > 1
+    correct(first.signs[moved], chain="c3")
+    second = run(first, "second.eaf")
+    ids = [sign.chain for sign in second.signs]
+    assert {ids[n] for n in together} == {"c3"}
+    assert [sign.chain for sign in run(second, "third.eaf").signs] == ids
 
 
 def test_correcting_signs_in_the_middle_of_a_chain_moves_no_other():

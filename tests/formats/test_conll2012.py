@@ -79,6 +79,13 @@ def test_other_columns_survive_and_labels_are_a_persons():
     assert written(document).splitlines()[1].split("\t") == row.split()
 
 
+def test_forgetting_longer_mentions_leaves_single_signs():
+    (document,) = conll2012.loads(file_of("(3|(1) (2)|3)"))
+    for sign in document.signs:
+        mentions.forget(sign)
+    assert mentions.spans(document.signs) == {"1": [(0, 0)], "2": [(1, 1)]}
+
+
 def test_a_correction_moves_the_whole_mention():
     (document,) = conll2012.loads(file_of("(1 1) (2)"))
     document.signs[0].chain = "2"

@@ -63,12 +63,14 @@ def _is_conll(path: Path) -> bool:
 
 def _read(path: Path, reading: dict[str, Any]) -> list["Document"]:
     """CoNLL-2012 is already in linear order and may be speech, so it needs no convention."""
-    from signloci import batch, conventions, files, pipeline
+    if path.is_dir():
+        from signloci import batch
+
+        return [each for inner in batch.find_inputs([path]) for each in _read(inner, reading)]
+    from signloci import conventions, files, pipeline
     from signloci.formats import conll2012
     from signloci.linearize import linearize
 
-    if path.is_dir():
-        return [each for inner in batch.find_inputs([path]) for each in _read(inner, reading)]
     if not _is_conll(path):
         return pipeline.read_all(path, pose=False, **reading)
     documents = conll2012.loads(files.read_text(path), path)

@@ -19,9 +19,9 @@ def resolve(document: Document, resolver: str | PathLike[str] = "loci") -> None:
 
         multigraph.resolve(document)
     elif resolver == "loci" or Path(resolver).exists():
-        from signloci.coref import loci
+        from signloci.coref.loci import resolve as track_loci
 
-        loci.resolve(document, None if resolver == "loci" else Path(resolver))
+        track_loci(document, None if resolver == "loci" else Path(resolver))
     else:
         raise SignlociError(
             f"there is no resolver or model file called {str(resolver)!r}.",

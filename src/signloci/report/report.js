@@ -12,6 +12,13 @@ function choose(mention) {
   }
 }
 
+// Rows get their true heights only once they are near the view, so aim again for a few frames.
+function reveal(mention, panel, frames) {
+  const wanted = Math.max(panel.getBoundingClientRect().top, 0) + 120;
+  panel.scrollTop += mention.getBoundingClientRect().top - wanted;
+  if (frames) requestAnimationFrame(() => reveal(mention, panel, frames - 1));
+}
+
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a.sign, a.cite");
   const target = link && document.getElementById(link.hash.slice(1));
@@ -22,7 +29,7 @@ document.addEventListener("click", (event) => {
   choose(mention);
   if (link !== sign || getComputedStyle(panel).position !== "sticky") return;
   event.preventDefault();
-  panel.scrollTop += mention.getBoundingClientRect().top - panel.getBoundingClientRect().top - 140;
+  reveal(mention, panel, 4);
   mention.querySelector("a").focus({ preventScroll: true });
 });
 

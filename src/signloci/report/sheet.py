@@ -8,6 +8,9 @@ from signloci.report.markup import Content, Html, tag
 COLOURS = 8
 """Chains take the colours k0 to k7 of report.css in turn. A colour never stands without an id."""
 
+UNFOLDED = 2
+"""A link with more relations than this lists them only on request."""
+
 
 class Sheet:
     def __init__(self, document: Document, number: int) -> None:
@@ -70,7 +73,9 @@ class Sheet:
             yield tag("p.reason", link.reason[0].upper(), link.reason[1:])
         if link.relations:
             weighed = (tag("li", name, " ", tag("b", f"{w:+.2f}")) for name, w in link.relations)
-            yield tag("ul.relations", weighed)
+            listed, number = tag("ul.relations", weighed), len(link.relations)
+            folded = tag("details", tag("summary", f"{number} pieces of evidence"), listed)
+            yield folded if number > UNFOLDED else listed
         for other in link.runners_up:
             if self.has(other.sign):
                 aside = f" {other.confidence:.0%}" + (f", {other.reason}" if other.reason else "")

@@ -101,7 +101,7 @@ def _chain(sheet: Sheet, chain: str, title: Content, places: list[int]) -> Html:
 def _mention(sheet: Sheet, place: int) -> Html:
     sign = sheet.signs[place]
     sure = "" if sign.confidence is None else f"confidence {sign.confidence:.0%}"
-    facts = tag("small", " · ".join(filter(None, (sign.function, sure))))
+    facts = tag("small.facts", " · ".join(filter(None, (sign.function, sure))))
     return tag(
         "li",
         tag("div", tag("p", sheet.cite(place), " ", facts), sheet.why(place)),
