@@ -10,7 +10,7 @@ from signloci.errors import SignlociError
 TAG_MARK = "￨"
 
 # A meaning in quotation marks belongs to its gloss, spaces and all: 5"no idea".
-_TOKEN = re.compile(r'[^\s"]+"[^"￨]*"[^\s"]*(?!\S)|\S+')
+_TOKEN = re.compile(r'[^\s"]+"(?!\s)[^"￨]*"[^\s"]*(?!\S)|\S+')
 _NAME_TAGS = frozenset("BIES")
 _HUMAN = {label: frozenset({label}) for label in ("upos", "xpos", "name")}
 

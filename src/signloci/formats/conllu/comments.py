@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from signloci.document import Utterance
+from signloci.document import Sign, Utterance
 from signloci.formats import provenance
 from signloci.formats.conllu import words
 
@@ -81,8 +81,8 @@ def apply_rest(utterance: Utterance, rest: Rest) -> None:
     provenance.settle_drafts(utterance, rest.by_model)
 
 
-def text_of(utterance: Utterance) -> str:
-    return " ".join([words.form_of(sign.gloss) for sign in utterance.signs])
+def text_of(signs: Sequence[Sign]) -> str:
+    return " ".join([words.form_of(sign.gloss) for sign in signs])
 
 
 def shape_of(count: int, text: str) -> str:

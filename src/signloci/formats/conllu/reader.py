@@ -73,8 +73,8 @@ class _Reader:
         tokens.check_count(self.count, self.path)
         signer = found.get("signer", "")
         signs = self._signs(start, rows, signer)
-        text = " ".join([sign.gloss for sign in signs])
-        utterance = comments.utterance_of(found, text)
+        text = comments.text_of(signs)
+        utterance = comments.utterance_of(found, text or "_")
         utterance.signs = signs
         if ORIGIN in document.extra:
             shape = comments.shape_of(len(signs), text)

@@ -100,7 +100,7 @@ def _has_only_its_own_chains(signs: list[Sign], fields: str) -> bool:
 def _comments(
     document: Document, utterance: Utterance, sent_id: str, kept: list[str], *, as_read: bool
 ) -> list[str]:
-    text = comments.text_of(utterance)
+    text = comments.text_of(utterance.signs)
     found, rest = comments.wanted(utterance, text or "_")
     shape = (utterance.extra or {}).get(comments.SHAPE)
     if shape and shape != comments.shape_of(len(utterance.signs), text):

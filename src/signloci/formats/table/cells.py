@@ -10,16 +10,21 @@ from datetime import datetime, time, timedelta
 from functools import lru_cache
 from itertools import zip_longest
 from pathlib import Path
+from statistics import mode
 from typing import Any, NamedTuple
 
 from signloci import files, limits
 from signloci.errors import SignlociError
 
 _FORMULA = ("=", "+", "-", "@")
-_MONTH = (
-    "jan(uary?)?|feb(ruary?|rero)?|m[aä]r(ch|z|zo|s)?|[ae]ne(ro)?|a[pb]r(il)?|ma[yij]o?|ju[nl][eiy]?o?"
-    "|aug(usti?)?|ago(sto)?|sep(t|ti?emb(er|re))?|o[ck]t([ou]b(er|re))?|nov(i?emb(er|re))?"
-    "|d[ei][cz](i?emb(er|re))?"
+_MONTH = "|".join(
+    (
+        "jan|feb|mar|apr|may|jun|jul|aug|sep|sept|oct|nov|dec",
+        "january|february|march|april|june|july|august|september|october|november|december",
+        "januar|februar|märz|mai|juni|juli|oktober|dezember|okt|dez",
+        "enero|febrero|marzo|abril|mayo|junio|julio|agosto|septiembre|octubre|noviembre|diciembre",
+        "januari|februari|mars|maart|maj|mei|augusti|augustus",
+    )
 )
 # What a spreadsheet would turn into a date or another number: APRIL1, 1-2, 3:30, 007, 1E5.
 _CONVERTED = re.compile(
@@ -92,13 +97,18 @@ def delimited(lines: Sequence[str], delimiter: str, path: Path) -> list[Row]:
                 place=f"line {reader.line_num}",
             ) from None
     else:
-        if not (may_be_bare and _swallowed_rows(rows, delimiter)):
+        if not (may_be_bare and _swallowed_lines(rows, lines, delimiter)):
             return rows
     return _rows((line.split(delimiter) for line in lines), path)
 
 
-def _swallowed_rows(rows: list[Row], delimiter: str) -> bool:
-    return any("\n" in cell and delimiter in cell for row in rows for cell in row.cells)
+def _swallowed_lines(rows: list[Row], lines: Sequence[str], delimiter: str) -> bool:
+    """Whether a quotation that opens in one row and closes in a later one was read as one cell."""
+    if not any("\n" in cell for row in rows for cell in row.cells):
+        return False
+    width = mode(len(row.cells) for row in rows)
+    whole_lines = sum(line.count(delimiter) + 1 == width for line in lines if line.strip("\t| "))
+    return whole_lines > sum(len(row.cells) == width for row in rows)
 
 
 def sheets(path: Path) -> dict[str, list[Row]]:

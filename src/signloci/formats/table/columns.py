@@ -29,10 +29,11 @@ OURS = (
 EXTRA = "extra:"
 """Opens the name of an unknown column that would otherwise pass for one of ours."""
 
-_TEXT = re.compile(r"(translation|draft)_(\S+)", re.IGNORECASE)
+_TEXT = re.compile(r"(translation|draft)_(.+)", re.IGNORECASE)
+_TRANSLATION = re.compile(r"(?:translation|text)[_ ]([a-z]{2})")
 _UNIT = r"(time|zeit|tid)?(in)?(s|secs?|seconds?|ms|msecs?|milliseconds?|(hhmm)?ssms(ec)?)?"
 _NAMES = {
-    "document": "doc(ument[o]?|ument)?(id|name)?|file(name)?|transcript|recording|story|archivo|datei",
+    "document": "(do[ck](umento?)?|file|transcript|recording|story)(id|name)?|archivo|datei",
     "utterance": "(utt(erance)?|sent|segment|clause|enunciado|äußerung)(id|n[or]|number)?"
     "|(sentence|satz|frase)(id|n[or]|number)",
     "signer": "(signer|speaker|participant|informant)e?(id)?|signante|hablante|sprecher|tecknare",
@@ -103,7 +104,7 @@ def check_options(header: Header, options: ReadOptions, path: Path) -> None:
 
 
 def no_gloss_column(rows: Sequence[Row], options: ReadOptions, path: Path) -> SignlociError:
-    if not rows:
+    if not any(cell.strip(",;|") for row in rows for cell in row.cells):
         return SignlociError("the file is empty.", "Name a table that has glosses.", path=path)
     widest = max(rows[:HEADER_ROWS], key=lambda row: sum(map(bool, row.cells)))
     asked = (*options.gloss, *options.right, *options.left)
@@ -164,8 +165,8 @@ def _ranked_roles(names: list[str], options: ReadOptions) -> list[tuple[Role, in
             rank = tier.rank + _LAST_RESORT * tier.last_resort
             ranked.append((Role(tier.role, tier.hand, tier.signer, tier.language), rank))
         else:
-            text = _our_role(name)
-            ranked.append((text if text.language else Role(""), 0))
+            code = _TRANSLATION.fullmatch(name.lower())
+            ranked.append((Role("translation", language=code[1]) if code else Role(""), 0))
     return ranked
 
 

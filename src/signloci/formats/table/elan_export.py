@@ -27,7 +27,7 @@ _NOT_A_TIER = re.compile(
     r"(begin time|end time|duration|file path)( - .*)?|.* - (hh:mm:ss\.ms|ss\.msec|msec)",
     re.IGNORECASE,
 )
-_FRAMES = re.compile(r"\d+:\d\d:\d\d[:;]\d\d")
+_SCHEMA = "{http://www.w3.org/2001/XMLSchema-instance}noNamespaceSchemaLocation"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -47,12 +47,8 @@ def annotation_rows(rows: Sequence[Row]) -> Sequence[Row]:
 
 
 def _is_annotation(row: Row) -> bool:
-    timed = [_is_time(cell) for cell in row.cells[:4]]
+    timed = [times.is_time(cell) for cell in row.cells[:4]]
     return len(timed) == 4 and not timed[0] and timed[2] and (timed[1] or timed[3])
-
-
-def _is_time(cell: str) -> bool:
-    return times.is_time(cell) or bool(_FRAMES.fullmatch(cell))
 
 
 def from_annotation_rows(
@@ -84,13 +80,10 @@ def _places(rows: Sequence[Row]) -> tuple[int, int, int]:
     """Of the start, the end and the value. Each time may come in several formats in turn."""
     seconds = {(row.cells[0], row.cells[1]) for row in rows}
     one_a_tier = len(seconds) == len({tier for tier, _ in seconds}) < len(rows)
-    has_participant = one_a_tier or not all(_is_time(cell) for _, cell in seconds)
+    has_participant = one_a_tier or not all(times.is_time(cell) for _, cell in seconds)
     start = 2 if has_participant else 1
-    value = start + min(len(list(takewhile(_is_time, row.cells[start:]))) for row in rows)
-    styles = [
-        {times.style_of(row.cells[at]) + str(row.cells[at].count(":")) for row in rows}
-        for at in range(start, value)
-    ]
+    value = start + min(len(list(takewhile(times.is_time, row.cells[start:]))) for row in rows)
+    styles = [{times.style_of(row.cells[at]) for row in rows} for at in range(start, value)]
     ends = (start + at for at in range(1, len(styles)) if styles[at] == styles[0])
     return start, next(ends, start + 1), max(value, start + 2)
 
@@ -139,6 +132,7 @@ def _eaf(tiers: dict[str, _Tier]) -> bytes:
     root = etree.Element(
         "ANNOTATION_DOCUMENT", AUTHOR="", DATE="1970-01-01T00:00:00Z", FORMAT="3.0", VERSION="3.0"
     )
+    root.set(_SCHEMA, "http://www.mpi.nl/tools/elan/EAFv3.0.xsd")
     add(root, "HEADER", TIME_UNITS="milliseconds")
     order = add(root, "TIME_ORDER")
     slots: list[tuple[int, str]] = []

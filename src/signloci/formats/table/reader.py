@@ -110,9 +110,9 @@ def _from_rows(
         _settle_ids(body)
         whole = layouts.rows_are_utterances(body)
         _settle_leftovers(body, rows_are_utterances=whole)
+        for holds in ("document", "signer") if whole else ("document", "signer", "utterance"):
+            body.fill_down(holds)
         layout = layouts.from_utterance_rows if whole else layouts.from_sign_rows
-    for holds in ("document", "utterance") if header.ours else ("document", "utterance", "signer"):
-        body.fill_down(holds)
     groups = _by_document(body, name, by_restart=layout is layouts.from_utterance_rows)
     if layout is layouts.from_sign_rows and elan_export.has_tier_columns(body):
         return [
@@ -154,8 +154,12 @@ def _check_glosses(body: Body) -> None:
 
 
 def _undo_sorting(body: Body) -> None:
-    """Back to the order of `position`. A new row has none, and stays below the row above it."""
-    body.fill_down("position")
+    """Back to the order of `position`. A new row has none, and goes with the row above it."""
+    shared = [body.places.get(holds) for holds in ("position", "document", "utterance", "signer")]
+    for above, row in pairwise(body.rows):
+        if "position" in body.places and not body.cell(row, "position"):
+            for at in (at for at in shared if at is not None):
+                row.cells[at] = row.cells[at] or above.cells[at]
     positions = [
         int(cell) if cell.isdecimal() and len(cell) < 16 else 0 for cell in body.column("position")
     ]
@@ -166,15 +170,16 @@ def _undo_sorting(body: Body) -> None:
 def _settle_ids(body: Body) -> None:
     """`Sentence` may hold numbers, and an `ID` that several rows share is an utterance's."""
     if "utterance" in body.places:
-        return None
-    for at, role in body.header.all("translation"):
-        values = [row.cells[at] for row in body.rows if row.cells[at]]
-        if values and not role.language and all(map(str.isdecimal, values)):
-            return body.recast(at, Role("utterance"))
+        return
+    names = [name.casefold() for name in body.header.names]
+    if "sentence" in names:
+        at = names.index("sentence")
+        if "".join(row.cells[at] for row in body.rows).isdecimal():
+            body.recast(at, Role("utterance"))
+            return
     ids = body.column("id")
     if any(ids) and any(not second or first == second for first, second in pairwise(ids)):
         body.recast(body.places["id"], Role("utterance"))
-    return None
 
 
 def _settle_leftovers(body: Body, *, rows_are_utterances: bool) -> None:

@@ -15,6 +15,7 @@ SHORTEST_MS = 60
 _NUMBER = re.compile(r"[0-9]{1,15}(?:[.,][0-9]+)?|[.,][0-9]+")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:[.,'’\s][0-9]{3}){1,4}")
 _CLOCK = re.compile(r"(?:([0-9]{1,3}):)?([0-9]{1,4}):([0-9]{1,2}(?:[.,][0-9]+)?)")
+_FRAMES = re.compile(r"\d+:\d\d:\d\d[:;]\d\d")
 _UNITS = {
     1: re.compile(r"(?<![a-z.])(ms|msecs?|millis\w*|milis\w*)(?![a-z])"),
     1000: re.compile(r"(?<![a-z])(s|ss\.msec|secs?|seconds?|se[gk]\w*)(?![a-z])"),
@@ -23,11 +24,13 @@ _MISSING = frozenset({"", "-1", "-1.0", "-", "–", "—", "na", "n/a", "nan", "
 
 
 def is_time(text: str) -> bool:
-    return bool(_NUMBER.fullmatch(text) or _CLOCK.fullmatch(text))
+    return bool(_NUMBER.fullmatch(text) or _CLOCK.fullmatch(text) or _FRAMES.fullmatch(text))
 
 
 def style_of(text: str) -> str:
-    return "clock" if ":" in text else "whole" if text.isdecimal() else "fraction"
+    if ":" in text:
+        return "frames" if _FRAMES.fullmatch(text) else "clock"
+    return "whole" if text.isdecimal() else "fraction"
 
 
 class Clock:

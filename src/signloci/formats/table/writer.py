@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import msgspec
 
-from signloci.document import Document, Sign, Utterance
+from signloci.document import Document, Sign, Signer, Utterance
 from signloci.formats import provenance, stored
 from signloci.formats.table import columns
 from signloci.formats.table.cells import guard, guard_formula
@@ -149,7 +149,11 @@ def _with_asides(
             stored.VERSION,
             convention=document.convention,
             language=document.language,
-            signers=document.signers,
+            signers={
+                name: Signer(dominant=signer.dominant)
+                for name, signer in document.signers.items()
+                if signer.dominant
+            },
             extra={key: value for key, value in document.extra.items() if key == "clock"},
         )
     return found

@@ -1,0 +1,248 @@
+"""Tables as people keep them. All the signing is invented."""
+
+import io
+import zipfile
+from datetime import datetime, time
+
+import pytest
+from documents import lines, plain
+from openpyxl import Workbook
+
+import signloci
+from signloci import limits
+from signloci.document import Hand
+from signloci.errors import SignlociError
+
+CLEAN = "Start,End,Glosa,Español,Notes\n0,900,NIÑO CAER,El niño se cayó,rápido\n1000,2500,SÍ,Sí,\n"
+
+
+def timeline(document):
+    return [(sign.gloss, sign.start_ms, sign.end_ms) for sign in document.signs]
+
+
+def translations(document):
+    return [next(iter(each.translations.values()), "") for each in document.utterances]
+
+
+def workbook(**sheets):
+    book, stream = Workbook(), io.BytesIO()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(stream)
+    return stream.getvalue()
+
+
+def test_a_row_an_utterance(read):
+    document = read("story.csv", CLEAN)
+    assert lines(document) == ["NIÑO CAER", "SÍ"]
+    first = document.utterances[0]
+    assert (first.start_ms, first.end_ms, first.extra) == (0, 900, {"Notes": "rápido"})
+    assert first.translations == {"es": "El niño se cayó"}
+    assert document.tiers["Glosa"] == "gloss"
+    assert document.tiers["Español"] == "translation; language=es"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN.replace(",", ";"),
+        CLEAN.replace(",", "\t").encode("utf-16"),
+        CLEAN.replace(",", "|"),
+        CLEAN.replace(",", " , "),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.replace("\n", "\r\n").encode("cp1252"),
+        CLEAN.replace("\n", "\n,,,,\n\n"),
+        "Glosses\nRecorded in May, by Ana\n\n" + CLEAN,
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        CLEAN.replace("Sí,", "Sí").replace("rápido", "rápido,,"),
+        CLEAN.replace("1000,2500", '"1,000","2,500"'),
+        CLEAN.replace("\n1000", "\nStart,End,Glosa,Español,Notes\n1000"),
+        CLEAN.replace("Start,End,Glosa,Español", "START TIME (ms),end_ms,GLOSA,Espan\u0303ol"),
+    ],
+    ids=range(13),
+)
+def test_as_people_save_it(read, content):
+    assert plain(read("a.csv", content).utterances) == plain(read("b.csv", CLEAN).utterances)
+
+
+@pytest.mark.parametrize(
+    ("heading", "start", "end"),
+    [
+        ("start;end", "61500", "62000"),
+        ("start;end", "61500.0", "62000.0"),
+        ("start;end", "61.5", "62"),
+        ("start;end", "61,500", "62,000"),
+        ("start;end", "00:01:01.500", "1:02"),
+        ("start (s);end (s)", "61,5", "62"),
+        ("onset;duration", "61500", "500"),
+        ("onset;duration", "61.5", "0.5"),
+    ],
+)
+def test_times(read, heading, start, end):
+    document = read("in.csv", f"gloss;{heading}\nCAT;{start};{end}\n")
+    assert timeline(document) == [("CAT", 61500, 62000)]
+
+
+def test_a_column_a_hand_with_a_two_handed_sign_and_a_held_buoy(read):
+    rows = "0,400,CAT,\n450,2000,,LIST\n500,900,RUN,\n2100,2500,BOOK,\n2120,2480,,BOOK\n"
+    document = read("in.csv", "start,end,RH,LH\n" + rows, right="rh", left="LH")
+    assert [(sign.gloss, sign.hand) for sign in document.signs] == [
+        ("CAT", Hand.RIGHT),
+        ("RUN", Hand.RIGHT),
+        ("LIST", Hand.LEFT),
+        ("BOOK", Hand.BOTH),
+    ]
+
+
+def test_a_column_a_hand_without_times(read):
+    document = read("in.csv", "Left hand,Right hand\n,CAT\nBOOK,BOOK\nIX,SEE\n")
+    assert lines(document) == ["CAT BOOK SEE IX"]
+
+
+def test_a_row_a_sign_with_ids_written_once(read):
+    document = read(
+        "in.csv",
+        "Sentence,Signer,Hand,Gloss,POS,Translation,Mood\n"
+        "1,Ana,R,CAT,NOUN,The cat gave up.,sad\n,,2h,GIVE UP,v,,\n2,Bo,?,YES,,Yes.,\n",
+    )
+    assert [(each.id, each.signer) for each in document.utterances] == [("1", "Ana"), ("2", "Bo")]
+    assert translations(document) == ["The cat gave up.", "Yes."]
+    assert [(s.gloss, s.hand, s.upos, s.xpos, s.human, s.extra) for s in document.signs] == [
+        ("CAT", Hand.RIGHT, "NOUN", "", {"upos"}, {"Mood": "sad"}),
+        ("GIVE UP", Hand.BOTH, "", "v", {"xpos"}, None),
+        ("YES", Hand.UNKNOWN, "", "", set(), {"hand": "?"}),
+    ]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "0,400,CAT,One.\n500,900,RUN,One.\n1000,1400,DOG,Two.\n1500,1900,SIT,Two.\n",
+        "0,400,CAT,One.\n500,900,RUN,\n1000,1400,DOG,Two.\n1500,1900,SIT,\n",
+        "0,950,,One.\n950,1900,,Two.\n0,400,CAT,\n500,1000,RUN,\n1000,1400,DOG,\n1500,1900,SIT,\n",
+        ",,CAT,One.\n,,RUN,\n,,DOG,Two.\n,,SIT,Two.\n",
+    ],
+    ids=["repeated", "once", "own rows", "no times"],
+)
+def test_translations_cut_signs_into_utterances(read, rows):
+    document = read("in.csv", "start,end,gloss,translation\n" + rows)
+    assert (lines(document), translations(document)) == (["CAT RUN", "DOG SIT"], ["One.", "Two."])
+
+
+def test_documents_by_column_or_where_the_numbering_starts_again(saved):
+    named = saved("a.csv", "file,gloss\ncats,CAT RUN\n,CAT SIT\ndogs,DOG RUN\n")
+    assert [(each.name, len(each.signs)) for each in signloci.read_all(named)] == [
+        ("cats", 4),
+        ("dogs", 2),
+    ]
+    numbered = saved("b.csv", "ID,gloss\n1,CAT RUN\n2,CAT SIT\n1,DOG RUN\n")
+    assert [each.name for each in signloci.read_all(numbered)] == ["b-1", "b-2"]
+
+
+def test_bars_with_bare_quotation_marks_and_no_times(read):
+    text = 'name|start|end|speaker|orth|translation\na|-1|-1|S1|REGEN -PLUSPLUS|"viel\n'
+    text += 'b|-1|-1|S2|SONNE|sonne"\n'
+    document = read("in.csv", text)
+    assert (lines(document), translations(document)) == (
+        ["REGEN -PLUSPLUS", "SONNE"],
+        ['"viel', 'sonne"'],
+    )
+    assert [(u.id, u.signer, u.start_ms) for u in document.utterances] == [
+        ("a", "S1", None),
+        ("b", "S2", None),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "cause"),
+    [
+        ("\n,,\n", {}, "empty"),
+        (
+            "who,from,to,Seña\nA,0,400,CAT\n",
+            {},
+            "no gloss column found among 'who', 'from', 'to', 'Seña'",
+        ),
+        ("CAT RUN,The cat runs.\n", {}, "no row of column names"),
+        ("gloss,text\n", {}, "no glosses under 'gloss'"),
+        (CLEAN, {"gloss": "Sign"}, "no column 'Sign'"),
+        (CLEAN, {"translation": "English"}, "no column 'English'"),
+        (CLEAN.replace("Sí,", "Sí, claro,x"), {}, "row 3: there are 6 cells"),
+        (CLEAN.replace("Sí,", '"Sí,'), {}, "quotation mark is not closed"),
+        (CLEAN.replace("2500", "soon"), {}, "row 3: 'soon' is not a time"),
+        (CLEAN.replace("2500", "950"), {}, "row 3: it ends at 950"),
+        ("gloss,start,end\nCAT,12,20\n", {}, "seconds, frames or milliseconds"),
+        ("gloss\nCAT\n#NAME?\n", {}, "row 3: a spreadsheet"),
+    ],
+    ids=range(12),
+)
+def test_bad_tables(read, content, options, cause):
+    with pytest.raises(SignlociError, match=cause):
+        read("bad.csv", content, **options)
+
+
+def test_a_workbook_with_clock_times_numbers_and_text_taken_for_formulas(read):
+    rows = [
+        ["Story one"],
+        [],
+        ["Gloss", "Start", "End"],
+        ["CAT", time(0, 0, 1, 500_000), time(0, 0, 2)],
+        [3, time(0, 0, 2), time(0, 0, 3), "a remark"],
+        ["=-PLUSPLUS", time(0, 0, 3), time(0, 0, 4)],
+        ["=X", time(0, 0, 4), time(0, 0, 5)],
+    ]
+    document = read("book.xlsx", workbook(About=[["Made by Ana"]], Data=rows))
+    assert timeline(document) == [
+        ("CAT", 1500, 2000),
+        ("3", 2000, 3000),
+        ("-PLUSPLUS", 3000, 4000),
+        ("=X", 4000, 5000),
+    ]
+    assert (document.name, document.signs[1].extra) == ("book", {"column 4": "a remark"})
+    assert "Sheet 'About' was not read" in document.notes[0]
+
+
+def test_each_sheet_is_a_document(saved):
+    path = saved("book.xlsx", workbook(Cats=[["gloss"], ["CAT"]], Dogs=[["gloss"], ["DOG"]]))
+    assert [each.name for each in signloci.read_all(path)] == ["book-Cats", "book-Dogs"]
+
+
+def test_bad_workbooks(read, monkeypatch):
+    whole = workbook(Data=[["gloss"], ["CAT"], [datetime(2001, 4, 1)]])
+    for content, cause in (
+        (whole[:900], "damaged"),
+        (b"gloss\n", "not an Excel"),
+        (whole, "sheet 'Data', row 3"),
+    ):
+        with pytest.raises(SignlociError, match=cause):
+            read("bad.xlsx", content)
+    monkeypatch.setattr(limits, "TABLE_ROWS", 2)
+    with pytest.raises(SignlociError, match="limit of 2 rows"):
+        read("long.xlsx", whole)
+
+
+def test_a_workbook_that_unpacks_past_the_limit(read, monkeypatch):
+    stream = io.BytesIO(workbook(Data=[["gloss"], ["CAT"]]))
+    with zipfile.ZipFile(stream, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/padding.xml", bytes(2 * limits.MEGABYTE))
+    monkeypatch.setattr(limits, "FILE_BYTES", limits.MEGABYTE)
+    with pytest.raises(SignlociError, match="unpacks to more than the limit of 1 MB"):
+        read("large.xlsx", stream.getvalue())
+
+
+def test_real_tables(data):
+    videos = signloci.read_all(data / "isignos/raw_glosses.csv", pose=False)
+    assert (len(videos), sum(len(each.utterances) for each in videos)) == (7, 1017)
+    assert (videos[0].convention, list(videos[0].utterances[0].translations)) == (
+        "lse",
+        ["en", "es"],
+    )
+    path = data / "phoenix/PHOENIX-2014-T.dev.corpus.csv"
+    weather = signloci.read(path, pose=False)
+    rows = [line.split("|") for line in path.read_text(encoding="utf-8").splitlines()[1:]]
+    assert lines(weather) == [" ".join(row[5].split()) for row in rows]
+    assert (weather.convention, translations(weather)) == (
+        "phoenix",
+        [row[6].strip() for row in rows],
+    )

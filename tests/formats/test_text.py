@@ -1,0 +1,122 @@
+"""Gloss text, and parallel files."""
+
+import gzip
+
+import pytest
+from documents import dumped, lines
+
+from signloci import limits, pipeline
+from signloci.document import Document, Sign, Utterance
+from signloci.errors import SignlociError
+
+GLOSSES = "CAT SLEEP\n\nIX DOG SEE\n"
+TEXT = "The cat sleeps.\nYes.\nIt sees a dog.\n"
+
+
+def test_empty_lines_keep_their_place(read):
+    document = read("in.txt", GLOSSES + "\n")
+    assert lines(document) == ["CAT SLEEP", "", "IX DOG SEE", ""]
+    assert dumped([document], "txt").decode() == GLOSSES + "\n"
+
+
+@pytest.mark.parametrize("space", ["  ", "\t", "\xa0"])
+def test_any_space_parts_glosses(read, space):
+    assert lines(read("in.txt", f"SIGN{space}RIGHT \r\nA{space}B\r\n")) == ["SIGN RIGHT", "A B"]
+
+
+def test_a_quoted_meaning_and_unbalanced_marks(read):
+    document = read("in.txt", '5"no idea" A(B C" "D E"\n')
+    assert [sign.gloss for sign in document.signs] == ['5"no idea"', "A(B", 'C"', '"D', 'E"']
+
+
+def test_each_sign_is_written_as_one_token():
+    signs = [Sign("GIVE UP"), Sign("A\nB"), Sign("C￨D", upos="NOUN")]
+    assert dumped([Document(name="", utterances=[Utterance(signs)])], "txt") == b"GIVE_UP A_B C|D\n"
+
+
+def test_features_are_a_persons_and_are_written_back(read):
+    text = "LUIS￨PROPN￨S CAER￨VERBCL CASA￨NOUN￨O YA\n"
+    document = read("in.txt", text)
+    assert [
+        (each.gloss, each.upos, each.xpos, each.name, each.human) for each in document.signs
+    ] == [
+        ("LUIS", "PROPN", "", "S", {"upos", "name"}),
+        ("CAER", "", "VERBCL", "", {"xpos"}),
+        ("CASA", "NOUN", "", "", {"upos"}),
+        ("YA", "", "", "", set()),
+    ]
+    assert dumped([document], "txt").decode() == text
+
+
+def test_too_many_signs_or_none(read, monkeypatch):
+    with pytest.raises(SignlociError, match="empty"):
+        read("in.txt", " \n\n")
+    monkeypatch.setattr(limits, "DOCUMENT_SIGNS", 4)
+    with pytest.raises(SignlociError, match="limit of 4 signs"):
+        read("in.txt", GLOSSES)
+
+
+def test_translations_after_a_tab_are_not_taken_for_glosses(read):
+    with pytest.raises(SignlociError, match="no row of column names"):
+        read("in.txt", "CAT SLEEP\tThe cat sleeps.\nDOG\tA dog.\n")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    ("names", "language"),
+    [
+        (("train.gloss", "train.en"), "en"),
+        (("a.txt", "b.txt"), "und"),
+        (("es_gloss.txt", "es_english.txt"), "en"),
+    ],
+)
+def test_two_files_in_either_order(saved, order, names, language):
+    paths = [saved(name, text) for name, text in zip(names, (GLOSSES, TEXT), strict=True)]
+    (document,) = pipeline.read_pairs(paths[::order])
+    assert lines(document) == GLOSSES.splitlines()
+    assert [each.translations for each in document.utterances] == [
+        {language: line} for line in TEXT.splitlines()
+    ]
+
+
+def test_the_text_keeps_its_tags_and_pairs_mix_with_other_files(saved):
+    table = saved("more.txt", "gloss\ttranslation\nDOG RUN\tA dog runs.\n")
+    glosses = saved("a.txt.gz", gzip.compress("gato￨NOUN\n".encode()))
+    text = saved("b.txt", "Un￨DET gato￨NOUN .￨PUNCT\n\n")
+    found = pipeline.read_pairs([text, table, glosses])
+    assert [each.utterances[0].translations["und"] for each in found] == [
+        "A dog runs.",
+        "Un￨DET gato￨NOUN .￨PUNCT",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("contents", "cause"),
+    [
+        ({"a.txt": GLOSSES, "b.txt": TEXT + "More.\n"}, "a.txt has 3 lines, but .*b.txt has 4"),
+        ({"a.txt": "cat sleep\n", "b.txt": "the cat sleeps\n"}, "cannot tell which"),
+        ({"a.txt": GLOSSES}, "no file to pair it with"),
+        ({"a.txt": GLOSSES, "b.txt": ""}, "b.txt: the file is empty"),
+        ({"a.csv": "gloss\nCAT\n"}, "no translations"),
+    ],
+)
+def test_files_that_make_no_pairs(saved, contents, cause):
+    with pytest.raises(SignlociError, match=cause):
+        pipeline.read_pairs([saved(name, text) for name, text in contents.items()])
+
+
+@pytest.mark.parametrize(
+    ("text", "glosses", "language", "count"),
+    [
+        ("isignos/eslse_dev_es.txt", "isignos/eslse_dev_gloss_pos_tagged.txt", "es", 475),
+        ("dgs-parallel/german_dev.txt.gz", "dgs-parallel/dgs_glosses_dev_upper.txt.gz", "de", 4470),
+    ],
+)
+def test_real_pairs_also_under_names_that_tell_nothing(data, saved, text, glosses, language, count):
+    (named,) = pipeline.read_pairs([data / text, data / glosses])
+    assert (len(named.utterances), list(named.utterances[0].translations)) == (count, [language])
+    paths = [
+        saved(f"{n}{each[each.index('.') :]}", (data / each).read_bytes())
+        for n, each in enumerate((text, glosses))
+    ]
+    assert lines(pipeline.read_pairs(paths)[0]) == lines(named)
