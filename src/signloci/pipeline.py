@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from signloci import conventions, files, formats, safekeeping
+from signloci import conventions, files, formats, mentions, safekeeping
 from signloci.document import LABELS, UNREAD, Document
 from signloci.errors import SignlociError
 from signloci.formats.options import ReadOptions
@@ -245,6 +245,8 @@ def _forget(document: Document, labels: frozenset[str]) -> None:
             for label in labels & each.human:
                 setattr(each, label, each.reading.lexical if label == "lexical" else "")
             each.human -= labels
+        if "chain" in labels:
+            mentions.forget(sign)
 
 
 def _apart_from(path: Path, documents: Iterable[Document], overwrite: bool) -> Iterator[Document]:

@@ -14,6 +14,8 @@ from signloci.document import Sign, Utterance
 PAUSE_MS = 1000
 """Without a translation, a gap this long between signs ends an utterance."""
 
+_RIVALS = 256  # spans weighed for one sign, so that faulty times cannot make the search quadratic
+
 
 class Span(NamedTuple):
     start_ms: int
@@ -30,17 +32,18 @@ class Timeline:
         self._reach = list(accumulate((span.end_ms for span in spans), max))
 
     def find(self, start: int, end: int) -> int | None:
-        end = max(end, start + 1)
+        if end <= start:
+            end = start + 1
         first, stop = bisect_right(self._reach, start), bisect_left(self._starts, end)
         if first >= stop:
             return None
         if first + 1 == stop:
             return first
-        spans = self._spans
-        return max(
-            range(first, stop),
-            key=lambda i: min(end, spans[i].end_ms) - max(start, spans[i].start_ms),
-        )
+        shared = [
+            (its_end if its_end < end else end) - (its_start if its_start > start else start)
+            for its_start, its_end, _ in self._spans[first : min(stop, first + _RIVALS)]
+        ]
+        return first + shared.index(max(shared))
 
 
 def utterances_of(

@@ -4,6 +4,7 @@ An annotation has time slots of its own, or refers to a parent annotation and sh
 Where a time is not stated, it is worked out as ELAN shows it: the parts divide the whole evenly.
 """
 
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, cast
@@ -70,11 +71,11 @@ class Eaf:
 
     def values(self, tier: Tier) -> list[str]:
         """The text of each annotation, in the order of `ids`."""
-        values = strings(tier.element, "ANNOTATION/*/ANNOTATION_VALUE/text()[1]")
+        values = [value.text or "" for value in tier.element.iter("ANNOTATION_VALUE")]
         if len(values) == self._count(tier):
             return values
-        inner = tier.element.iterfind("ANNOTATION/*")
-        return [annotation.findtext("ANNOTATION_VALUE", "") for annotation in inner]
+        inner = tier.element.iterfind("ANNOTATION")
+        return [annotation.findtext("*/ANNOTATION_VALUE", "") for annotation in inner]
 
     def parents(self, tier: Tier) -> list[str] | None:
         """The id that each annotation refers to, or None on a tier that has its own times."""
@@ -103,7 +104,7 @@ class Eaf:
         return self._times[tier.name]
 
     def _count(self, tier: Tier) -> int:
-        return int(cast(float, tier.element.xpath("count(ANNOTATION/*)")))
+        return int(cast(float, tier.element.xpath("count(ANNOTATION)")))
 
     def _column(self, tier: Tier, attribute: str) -> list[str]:
         column = strings(tier.element, f"ANNOTATION/*/@{attribute}")
@@ -138,10 +139,12 @@ class Eaf:
     def _aligned(self, tier: Tier, depth: int) -> dict[str, Times]:
         slots = self._slots
         starts, ends = self._column(tier, "TIME_SLOT_REF1"), self._column(tier, "TIME_SLOT_REF2")
-        if not (slots.keys() >= {*starts, *ends}):
-            if tier.parent in self.tiers:
-                self.times(self.tiers[tier.parent], depth + 1)
-            self._work_out_slots(dict(zip(starts, ends, strict=True)))
+        with suppress(KeyError):  # every time is stated, as a rule
+            stated = zip(map(slots.__getitem__, starts), map(slots.__getitem__, ends), strict=True)
+            return dict(zip(self.ids(tier), stated, strict=True))
+        if tier.parent in self.tiers:
+            self.times(self.tiers[tier.parent], depth + 1)
+        self._work_out_slots(dict(zip(starts, ends, strict=True)))
         return {
             id: (slots[start], slots[end])
             for id, start, end in zip(self.ids(tier), starts, ends, strict=True)

@@ -91,7 +91,7 @@ class Editor:
             tier,
             [
                 f'<ANNOTATION><REF_ANNOTATION ANNOTATION_ID="a{next(self._ids)}" ANNOTATION_REF='
-                f"""{f'"{parent}"' if parent.isalnum() else quoteattr(parent)}>"""
+                f"""{f'"{parent}"' if parent.isidentifier() else quoteattr(parent)}>"""
                 f"{_value(text)}</REF_ANNOTATION></ANNOTATION>\n"
                 for parent, text in values
             ],

@@ -73,9 +73,9 @@ def read_signs(eaf: Eaf, roles: dict[str, Role]) -> dict[str, Sign]:
         tier = eaf.tiers[name]
         times, signer, hand = eaf.times(tier), role.signer, role.hand
         found = {
-            id: Sign(gloss, signer, *times[id], hand, id)
+            id: Sign(gloss, signer, span[0], span[1], hand, id)
             for id, gloss in zip(eaf.ids(tier), eaf.values(tier), strict=True)
-            if id in times and gloss and not gloss.isspace()
+            if (span := times.get(id)) and gloss and not gloss.isspace()
         }
         if not signs.keys().isdisjoint(found):
             raise eaf.damaged("an annotation has the same id as one on another tier", name)
@@ -93,11 +93,11 @@ def _add_to_signs(eaf: Eaf, tier: Tier, role: Role, signs: dict[str, Sign]) -> N
         found = [(sign, value) for sign, value in pairs if sign and value]
     else:
         spans = sorted(_spans(eaf, tier))
-        timeline = timed.Timeline(spans)
+        timeline, signer, hand = timed.Timeline(spans), role.signer, role.hand
         found = [
             (sign, spans[place].text)
             for sign in (signs.values() if spans else ())
-            if role.signer in ("", sign.signer) and role.hand in (Hand.UNKNOWN, sign.hand)
+            if (not signer or sign.signer == signer) and (not hand or sign.hand == hand)
             if (place := timeline.find(sign.start_ms or 0, sign.end_ms or 0)) is not None
         ]
     if role.holds == "extra":
