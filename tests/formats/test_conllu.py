@@ -142,6 +142,13 @@ def test_trees_are_left_out_once_words_are_gone(read):
     assert ([word["head"] for word in first], second[0]["head"]) == ([None] * 3, 0)
 
 
+def test_our_own_file_after_a_gloss_is_corrected_and_spaces_are_left_at_line_ends(read):
+    text = dumped([signed("A: CAT1=c1 $INDEX1=c1")], "conllu").decode()
+    document = read("in.conllu", text.replace("\tCAT1", "\tDOG1").replace("\n", " \n"))
+    assert [sign.chain for sign in document.signs] == ["c1", "c1"]
+    assert b"# text = DOG1 $INDEX1\n" in dumped([document], "conllu")
+
+
 def test_tags_have_no_spaces(tmp_path):
     document = signed("A: CAT1")
     document.signs[0].xpos = "Proper Noun"

@@ -60,8 +60,10 @@ def test_a_row_an_utterance(read):
         CLEAN.replace("1000,2500", '"1,000","2,500"'),
         CLEAN.replace("\n1000", "\nStart,End,Glosa,Español,Notes\n1000"),
         CLEAN.replace("Start,End,Glosa,Español", "START TIME (ms),end_ms,GLOSA,Espan\u0303ol"),
+        CLEAN.replace("Notes\n", "Notes\nms,ms,,,\n") + "1000,3400,,,total\n",
+        CLEAN.replace("0,900", "0 ms,0.9s").replace("2500", "2.5E+03"),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_as_people_save_it(read, content):
     assert plain(read("a.csv", content).utterances) == plain(read("b.csv", CLEAN).utterances)
@@ -139,6 +141,23 @@ def test_documents_by_column_or_where_the_numbering_starts_again(saved):
     ]
     numbered = saved("b.csv", "ID,gloss\n1,CAT RUN\n2,CAT SIT\n1,DOG RUN\n")
     assert [each.name for each in signloci.read_all(numbered)] == ["b-1", "b-2"]
+
+
+def test_one_signer_spelt_several_ways_and_numbers_saved_with_a_point(read):
+    text = "utterance,signer,gloss\n1.0,ANA,CAT\n1.0,Ana,RUN\n2.0,Ana.,DOG\n2.0,Ana,SIT\n"
+    document = read("in.csv", text)
+    assert [(each.id, each.signer) for each in document.utterances] == [("1", "Ana"), ("2", "Ana")]
+
+
+def test_a_repeated_number_does_not_turn_sentences_into_glosses(read):
+    document = read("in.csv", "ID,gloss\n1,CAT RUN\n1,CAT SIT\n2,DOG RUN\n")
+    assert len(document.signs) == 6
+
+
+def test_rows_that_could_be_signs_or_utterances_say_how_they_were_read(read):
+    document = read("in.csv", "gloss\nCAT\nGIVE UP\nDOG\nRUN\nSIT\n")
+    assert len(document.signs) == 5
+    assert "each row was read as one sign" in document.notes[0]
 
 
 def test_bars_with_bare_quotation_marks_and_no_times(read):

@@ -47,7 +47,7 @@ def _sentences(lines: list[str]) -> Iterator[tuple[int, list[str], list[str]]]:
     rows: list[str] = []
     for number, line in enumerate([*lines, ""], 1):
         if line and line[0] != "#" and not line.isspace():
-            rows.append(line)
+            rows.append(line.rstrip())
             continue
         if rows:
             yield number - len(rows), above, rows
@@ -74,7 +74,8 @@ class _Reader:
         signer = found.get("signer", "")
         signs = self._signs(start, rows, signer)
         text = comments.text_of(signs)
-        utterance = comments.utterance_of(found, text or "_")
+        stated = found if ORIGIN in document.extra else found | {"text": ""}  # ours is made anew
+        utterance = comments.utterance_of(stated, text or "_")
         utterance.signs = signs
         if ORIGIN in document.extra:
             shape = comments.shape_of(len(signs), text)

@@ -103,17 +103,14 @@ def _comments(
     text = comments.text_of(utterance.signs)
     found, rest = comments.wanted(utterance, text or "_")
     shape = (utterance.extra or {}).get(comments.SHAPE)
-    if shape and shape != comments.shape_of(len(utterance.signs), text):
+    if ORIGIN not in document.extra and found["text"] != (text or "_"):
+        rest.extra["text"] = found["text"]
+    if ORIGIN not in document.extra or shape != comments.shape_of(len(utterance.signs), text):
         found["text"] = text or "_"
-    if as_read:
+    if as_read and shape:
         had = comments.parse(kept)
-        if kept or shape:
-            implied = {"text": text, "signer": utterance.signs and utterance.signs[0].signer}
-            found = {
-                key: value
-                for key, value in found.items()
-                if key in had or implied.get(key) != value
-            }
+        implied = {"text": text, "signer": utterance.signs and utterance.signs[0].signer}
+        found = {k: value for k, value in found.items() if k in had or implied.get(k) != value}
     own = sent_id.removeprefix(f"{id_prefix(document.name)}#")
     if utterance.id != (sent_id if ORIGIN in document.extra else own):
         rest.id = utterance.id

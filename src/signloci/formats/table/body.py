@@ -1,6 +1,9 @@
 """The rows below a header, and the signs and times in each."""
 
 import math
+import re
+import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -20,6 +23,7 @@ _FIELDS = {
 }
 _ABOUT_SIGNS = (*_FIELDS, "pos", "extra", "reason", "confidence", "tag_confidence")
 _BOTH = frozenset({"both", "both hands", "two", "2", "2h", "2m", "b", "beide", "ambas", "båda"})
+_WHOLE = re.compile(r"(\d+\.0)?")
 _WEAK = (Hand.LEFT, Hand.NON_DOMINANT)
 
 
@@ -27,6 +31,7 @@ class Body:
     def __init__(self, header: Header, rows: Sequence[Row], path: Path) -> None:
         self.header = header
         self.path = path
+        self.notes: list[str] = []
         self.rows = [
             self._fitted(row) for row in rows[header.place + 1 :] if row.cells != header.names
         ]
@@ -60,6 +65,36 @@ class Body:
             last = ""
             for row in self.rows:
                 last = row.cells[at] = row.cells[at] or last
+
+    def unify(self, holds: str) -> None:
+        """`Ana`, `ANA` and `Ana.` are one signer, under the commonest of those spellings."""
+        if (at := self.places.get(holds)) is not None:
+            counts = Counter(self.column(holds))
+            keys = {
+                name: unicodedata.normalize("NFKC", name).casefold().rstrip(".") or name
+                for name in counts
+            }
+            usual = {keys[name]: name for name, _ in reversed(counts.most_common())}
+            for row in self.rows:
+                row.cells[at] = usual[keys[row.cells[at]]]
+
+    def restore_whole_numbers(self, holds: str) -> None:
+        """Some programs save 12 as 12.0."""
+        at = self.places.get(holds)
+        if at is not None and all(_WHOLE.fullmatch(row.cells[at]) for row in self.rows):
+            for row in self.rows:
+                row.cells[at] = row.cells[at].removesuffix(".0")
+
+    def drop_rows_without(self, *kinds: str) -> None:
+        """Totals, units and remarks below or among the data."""
+        places = [at for at, role in enumerate(self.header.roles) if role.holds in kinds]
+        empty = {row.number for row in self.rows if not any(map(row.cells.__getitem__, places))}
+        if empty:
+            self.rows = [row for row in self.rows if row.number not in empty]
+            self.notes.append(
+                f"Rows with neither gloss nor translation were left out: {len(empty):,}, "
+                f"from row {min(empty)}."
+            )
 
     def times(self, row: Row) -> Times:
         start = self.cell(row, "start_ms")

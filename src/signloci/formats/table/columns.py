@@ -150,7 +150,9 @@ def _header(place: int, names: list[str], options: ReadOptions) -> Header:
 
 
 def _our_role(name: str) -> Role:
-    if found := _TEXT.fullmatch(name.lower() if name.isupper() else name):
+    if name.isupper() or name.istitle():
+        name = name.lower().replace(" ", "_") if len(name.split()[-1]) == 2 else name.lower()
+    if found := _TEXT.fullmatch(name):
         return Role(found[1].lower(), language=found[2])
     return Role(_OUR_NAMES.get(_squeezed(name), ""))
 

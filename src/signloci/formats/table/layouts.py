@@ -1,5 +1,6 @@
 """From a table's rows to utterances, for each way in which people lay a table out."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -22,15 +23,24 @@ _ABOUT_UTTERANCES = frozenset(
 
 def rows_are_utterances(body: Body) -> bool:
     """A few glosses have spaces in them, so one such cell proves nothing."""
-    ids = body.column("utterance")
-    if "hand" in body.places or any(a and a == b for a, b in pairwise(ids)):
-        return False
     cells = [row.cells[at] for row in body.rows for at, _ in body.glosses if row.cells[at]]
-    several = sum(len(tokens.split(cell)) > 1 for cell in cells)
+    share = sum(len(tokens.split(cell)) > 1 for cell in cells) / len(cells)
+    if share == 0 or share > 0.5:
+        return share > 0
+    ids = body.column("utterance")
+    if "hand" in body.places or any(a and b in ("", a) for a, b in pairwise(ids)):
+        return False
     texts = body.column("translation")
     changes = sum(bool(text) and text != before for before, text in pairwise(["", *texts]))
-    one_each = all(ids) or changes > 0.8 * len(texts)
-    return several > 0 and (one_each or several >= SEVERAL_GLOSSES * len(cells))
+    if all(ids) or changes > 0.8 * len(texts):
+        return True
+    if share >= SEVERAL_GLOSSES / 2:
+        body.notes.append(
+            f"{share:.0%} of the gloss cells have spaces, so each row was read as one "
+            f"{'utterance' if share >= SEVERAL_GLOSSES else 'sign'}. If that is wrong, add a "
+            "column `utterance` with the number of each row's utterance."
+        )
+    return share >= SEVERAL_GLOSSES
 
 
 def from_utterance_rows(body: Body, rows: Sequence[Row], document: Document) -> None:
@@ -41,6 +51,7 @@ def from_utterance_rows(body: Body, rows: Sequence[Row], document: Document) -> 
             "A row has a whole utterance in each hand's column, so the order between the hands "
             "is not known. The right or dominant hand's signs were put first."
         )
+    count = 0
     for row in rows:
         utterance = Utterance([], body.cell(row, "signer"), *body.times(row))
         utterance.id = body.cell(row, "utterance")
@@ -59,6 +70,8 @@ def from_utterance_rows(body: Body, rows: Sequence[Row], document: Document) -> 
             else:
                 utterance.extra = (utterance.extra or {}) | {role.key or name: cell}
         document.utterances.append(utterance)
+        count += len(utterance.signs)
+        tokens.check_count(count, body.path)
 
 
 def from_sign_rows(body: Body, rows: Sequence[Row], document: Document) -> None:
@@ -134,8 +147,13 @@ def _add_texts(body: Body, row: Row, utterance: Utterance) -> None:
     """A translation may be repeated in each row, or be spread over them."""
     for holds, texts in (("translation", utterance.translations), ("draft", utterance.drafts)):
         for language, text in body.texts(row, holds):
-            if not texts.setdefault(language, text).endswith(text):
+            known = texts.setdefault(language, text)
+            if known != text and not _plain(known).endswith(_plain(text)):
                 texts[language] += f" {text}"
+
+
+def _plain(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).split())
 
 
 def _signer(body: Body, row: Row, signs: list[Sign]) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice, pairwise
 from pathlib import Path
 
@@ -102,27 +102,48 @@ def _from_rows(
     if not header.ours:
         columns.check_options(header, options, path)
     body = Body(header, rows, path)
-    _check_glosses(body)
     if header.ours:
-        _undo_sorting(body)
-        layout = layouts.from_our_rows
-    else:
-        _settle_ids(body)
-        whole = layouts.rows_are_utterances(body)
-        _settle_leftovers(body, rows_are_utterances=whole)
-        for holds in ("document", "signer") if whole else ("document", "signer", "utterance"):
-            body.fill_down(holds)
-        layout = layouts.from_utterance_rows if whole else layouts.from_sign_rows
-    groups = _by_document(body, name, by_restart=layout is layouts.from_utterance_rows)
-    if layout is layouts.from_sign_rows and elan_export.has_tier_columns(body):
-        return [
-            elan_export.from_tier_columns(body, each, key, options) for key, each in groups.items()
-        ]
+        body.drop_rows_without("gloss", "translation", "draft", "signloci", "utterance_start_ms")
+    _check_glosses(body)
+    for holds in ("utterance", "id", "sign_id", "position"):
+        body.restore_whole_numbers(holds)
+    documents = _from_ours(body, name) if header.ours else _from_theirs(body, name, options)
+    documents[0].notes += body.notes
+    return documents
+
+
+def _from_ours(body: Body, name: str) -> list[Document]:
+    _undo_sorting(body)
+    return _documents(body, _by_document(body, name), layouts.from_our_rows)
+
+
+def _from_theirs(body: Body, name: str, options: ReadOptions) -> list[Document]:
+    for holds in ("document", "signer"):
+        body.fill_down(holds)
+        body.unify(holds)
+    _settle_ids(body)
+    whole = layouts.rows_are_utterances(body)
+    _settle_leftovers(body, rows_are_utterances=whole)
+    if not whole and elan_export.has_tier_columns(body):
+        groups = _by_document(body, name).items()
+        return [elan_export.from_tier_columns(body, rows, key, options) for key, rows in groups]
+    if not whole:
+        body.fill_down("utterance")
+    body.drop_rows_without("gloss", "translation")
+    if not whole:
+        return _documents(body, _by_document(body, name), layouts.from_sign_rows)
+    grouped = _by_document if "document" in body.places else _by_numbering
+    return _documents(body, grouped(body, name), layouts.from_utterance_rows)
+
+
+def _documents(
+    body: Body, groups: dict[str, list[Row]], layout: Callable[[Body, list[Row], Document], None]
+) -> list[Document]:
     documents = []
-    for key, group in groups.items():
-        documents.append(document := Document(name=key, tiers=_tiers(header)))
-        layout(body, group, document)
-        tokens.check_count(sum(len(each.signs) for each in document.utterances), path)
+    for name, rows in groups.items():
+        documents.append(document := Document(name=name, tiers=_tiers(body.header)))
+        tokens.check_count(len(rows), body.path)
+        layout(body, rows, document)
         for signer in dict.fromkeys(each.signer for each in document.utterances if each.signer):
             document.signers.setdefault(signer, Signer())
     return documents
@@ -191,13 +212,18 @@ def _settle_leftovers(body: Body, *, rows_are_utterances: bool) -> None:
             body.recast(at, Role(holds) if free else Role("extra", key=body.header.names[at]))
 
 
-def _by_document(body: Body, name: str, *, by_restart: bool) -> dict[str, list[Row]]:
-    """By the document column. Without one, another begins wherever the numbering starts again."""
+def _by_document(body: Body, name: str) -> dict[str, list[Row]]:
     groups: defaultdict[str, list[Row]] = defaultdict(list)
+    for row in body.rows:
+        groups[body.cell(row, "document") or name].append(row)
+    return groups
+
+
+def _by_numbering(body: Body, name: str) -> dict[str, list[Row]]:
+    """Another document begins wherever the utterances are numbered from 1 again."""
     ids = body.column("utterance")
-    restarts = by_restart and "document" not in body.places and ids[0] in ("0", "1")
-    number = 0
-    for row, id in zip(body.rows, ids, strict=True):
-        number += id == ids[0]
-        groups[f"{name}-{number}" if restarts else body.cell(row, "document") or name].append(row)
-    return {name: body.rows} if restarts and number == 1 else groups
+    starts = [at for at in range(1, len(ids)) if ids[at] == ids[0] != ids[at - 1]]
+    if ids[0] not in ("0", "1") or not starts:
+        return {name: body.rows}
+    bounds = enumerate(pairwise([0, *starts, len(ids)]), 1)
+    return {f"{name}-{number}": body.rows[first:stop] for number, (first, stop) in bounds}

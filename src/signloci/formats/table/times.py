@@ -12,7 +12,8 @@ Times = tuple[int | None, int | None]
 SHORTEST_MS = 60
 """No table's typical sign is shorter than this in milliseconds, or longer in seconds."""
 
-_NUMBER = re.compile(r"[0-9]{1,15}(?:[.,][0-9]+)?|[.,][0-9]+")
+_NUMBER = re.compile(r"(?:\d{1,15}(?:[.,]\d+)?|[.,]\d+)(?:E[-+]\d\d?)?", re.IGNORECASE)
+_WITH_UNIT = re.compile(rf"({_NUMBER.pattern}) ?(m?s)", re.IGNORECASE)
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:[.,'’\s][0-9]{3}){1,4}")
 _CLOCK = re.compile(r"(?:([0-9]{1,3}):)?([0-9]{1,4}):([0-9]{1,2}(?:[.,][0-9]+)?)")
 _FRAMES = re.compile(r"\d+:\d\d:\d\d[:;]\d\d")
@@ -65,6 +66,8 @@ class Clock:
             return int(re.sub(r"\D", "", text))
         if _NUMBER.fullmatch(text.removeprefix("-")):
             return round(_number(text) * self.unit)
+        if stated := _WITH_UNIT.fullmatch(text):
+            return round(_number(stated[1]) * (1000 if stated[2] in "sS" else 1))
         if clock := _CLOCK.fullmatch(text):
             minutes = int(clock[1] or 0) * 60 + int(clock[2])
             return minutes * 60_000 + round(_number(clock[3]) * 1000)
