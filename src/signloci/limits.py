@@ -44,5 +44,8 @@ TAGS = 300
 TABLE_ROWS = 2_000_000
 """Rows of a table or sheet, empty ones too."""
 
+TABLE_COLUMNS = 2_000
+"""Columns of a table or sheet that have something in them."""
+
 TABLE_CELLS = 50_000_000
 """Cells of a table or sheet, empty ones too."""

@@ -149,6 +149,11 @@ def test_our_own_file_after_a_gloss_is_corrected_and_spaces_are_left_at_line_end
     assert b"# text = DOG1 $INDEX1\n" in dumped([document], "conllu")
 
 
+def test_an_utterance_longer_than_a_line_may_be(tmp_path):
+    document = signed("A: " + f"{'A' * 500} " * 250)
+    assert lines(round_trip([document], tmp_path / "out.conllu")[0]) == lines(document)
+
+
 def test_tags_have_no_spaces(tmp_path):
     document = signed("A: CAT1")
     document.signs[0].xpos = "Proper Noun"

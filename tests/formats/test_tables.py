@@ -149,6 +149,11 @@ def test_one_signer_spelt_several_ways_and_numbers_saved_with_a_point(read):
     assert [(each.id, each.signer) for each in document.utterances] == [("1", "Ana"), ("2", "Ana")]
 
 
+def test_a_translation_spread_over_the_rows_of_an_utterance(read):
+    document = read("in.csv", "utterance,gloss,English\n1,IX,This\n1,BE,is\n1,GOOD,good\n")
+    assert translations(document) == ["This is good"]
+
+
 def test_a_repeated_number_does_not_turn_sentences_into_glosses(read):
     document = read("in.csv", "ID,gloss\n1,CAT RUN\n1,CAT SIT\n2,DOG RUN\n")
     assert len(document.signs) == 6
@@ -193,8 +198,9 @@ def test_bars_with_bare_quotation_marks_and_no_times(read):
         (CLEAN.replace("2500", "950"), {}, "row 3: it ends at 950"),
         ("gloss,start,end\nCAT,12,20\n", {}, "seconds, frames or milliseconds"),
         ("gloss\nCAT\n#NAME?\n", {}, "row 3: a spreadsheet"),
+        ("gloss" + ",a" * 2000, {}, "limit of .* 2,000 columns"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_bad_tables(read, content, options, cause):
     with pytest.raises(SignlociError, match=cause):
@@ -223,7 +229,9 @@ def test_a_workbook_with_clock_times_numbers_and_text_taken_for_formulas(read):
 
 
 def test_each_sheet_is_a_document(saved):
-    path = saved("book.xlsx", workbook(Cats=[["gloss"], ["CAT"]], Dogs=[["gloss"], ["DOG"]]))
+    path = saved(
+        "book.xlsx", workbook(Cats=[["gloss"], ["CAT"]], Dogs=[["gloss"], ["DOG"]], New=[["gloss"]])
+    )
     assert [each.name for each in signloci.read_all(path)] == ["book-Cats", "book-Dogs"]
 
 

@@ -15,7 +15,7 @@ from signloci.document import Sign
 
 FIELDS = "eid-etype-head-other"
 
-_CHUNK = re.compile(r"\([^()]+\)?|[^()]+\)")
+_CHUNK = re.compile(r"\([^()]+\)?|[^()]+\)?")
 _OUR_ID = re.compile(r"d[0-9]+\.([A-Za-z0-9_]+)")
 _OUR_SINGLE = re.compile(rf"\(({_OUR_ID.pattern})--1\)")
 _RESERVED = re.compile(r"[^A-Za-z0-9]")

@@ -21,13 +21,30 @@ FIELDS = "conllu.entity_fields"
 
 # The sign treebanks have no `# newdoc`. Their ids read `STORY#012` and `STORY:20:29`.
 _PREFIX = re.compile(r"([^#]+)#\d.*|([^:]+):\d+:\d+")
+_EXTRA_COLUMNS = tuple(zip(words.COLUMNS, (1, 4, 5, 6, 7), strict=True))  # from FORM
 _OTHER_NODE = re.compile(r"\d+[-.]\d+")
+_NOT_IN_IDS = re.compile(r"[\s#/\x00]")
+# Anything but the mentions of one sign that signloci writes, which are read word by word.
+_OTHER_MENTIONS = re.compile(r'Entity=(?!\(d\d+\.\w+--1\)(\||\n|$))|"chain"|"mentions"')
 _REMEMBERED_WORDS = 2**16
 
 
 def prefix_of(sent_id: str) -> str:
     found = _PREFIX.fullmatch(sent_id)
     return (found[1] or found[2]) if found else ""
+
+
+def id_prefix(name: str) -> str:
+    """A document's name as it opens the `sent_id`s that signloci makes."""
+    return _NOT_IN_IDS.sub("_", name) or "_"
+
+
+def own_id(sent_id: str, name: str) -> str:
+    """`story#u7` is the utterance whose id is `u7`, and `story-7` the seventh, which has none."""
+    rest = sent_id.removeprefix(id_prefix(name))
+    if rest != sent_id and rest[:1] == "#":
+        return rest[1:]
+    return "" if rest[:1] == "-" and rest[1:].isdecimal() else sent_id
 
 
 def read(path: Path, options: ReadOptions) -> list[Document]:
@@ -59,6 +76,7 @@ def _sentences(lines: list[str]) -> Iterator[tuple[int, list[str], list[str]]]:
 class _Reader:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.stem = files.plain_name(path).stem
         self.documents: list[Document] = []
         self.ours = False  # whether the current document has signloci's header
         self.has_newdoc = False
@@ -81,7 +99,7 @@ class _Reader:
             shape = comments.shape_of(len(signs), text)
             utterance.extra = (utterance.extra or {}) | {comments.SHAPE: shape}
         else:
-            utterance.id = utterance.id.removeprefix(f"{id_prefix(document.name)}#")
+            utterance.id = own_id(utterance.id, document.name)
         self._keep_comments(utterance, above, found, document)
         if comments.REST in found:
             place = f"above line {start}"
@@ -103,15 +121,14 @@ class _Reader:
             header = stored.decode(found[comments.HEADER], stored.Header, self.path, place)
             self.has_newdoc = True
             return self._begin(Document(**stored.header_fields(header)), ours=True)
-        stem = files.plain_name(self.path).stem
         if any(key in found for key in comments.NEWDOC):
             self.has_newdoc = True
-            name = found.get("newdoc id") or f"{stem}-{len(self.documents) + 1}"
+            name = found.get("newdoc id") or f"{self.stem}-{len(self.documents) + 1}"
         else:
             name = "" if self.has_newdoc else prefix_of(found.get("sent_id", ""))
             if self.documents and name in ("", self.documents[-1].name):
                 return self.documents[-1]
-        return self._begin(Document(name=name or stem, extra={ORIGIN: "treebank"}), ours=False)
+        return self._begin(Document(name=name or self.stem, extra={ORIGIN: "treebank"}), ours=False)
 
     def _begin(self, document: Document, *, ours: bool) -> Document:
         document.extra["linear"] = "yes"
@@ -128,11 +145,10 @@ class _Reader:
     ) -> None:
         """A treebank keeps all its lines. Our own files keep those that no field holds."""
         generated = (comments.HEADER, comments.REST, comments.ENTITY_FIELDS, *comments.NEWDOC)
+        if ORIGIN not in document.extra and len(found) == len(above) and all(found.values()):
+            return
         if self.ours:
             above = [line for line in above if comments.split(line)[0] not in generated]
-            plain = [key for key, value in found.items() if value and key not in generated]
-            if ORIGIN not in document.extra and len(plain) == len(above):
-                return
         utterance.extra = (utterance.extra or {}) | {comments.KEPT: "\n".join(above)}
 
     def _signs(self, start: int, rows: list[str], signer: str) -> list[Sign]:
@@ -160,7 +176,8 @@ class _Reader:
             raise self._damaged("the sentence has no word 1.", start)
         if others:
             signs[-1].extra = (signs[-1].extra or {}) | {words.AFTER: "\n".join(others)}
-        if "Entity=" in "".join(rows):
+        block = "\n".join(rows)
+        if "Entity=" in block and (not self.ours or _OTHER_MENTIONS.search(block)):
             self._add_mentions(signs, rows)
         return signs
 
@@ -168,10 +185,9 @@ class _Reader:
         columns = line.split("\t")
         if len(columns) != 9:
             raise self._wrong_columns(len(columns) + 1, number)
-        form, lemma, upos, xpos, *others, misc = columns
+        form, _, upos, xpos, *_, misc = columns
         sign = Sign(form, upos="" if upos == "_" else upos, xpos="" if xpos == "_" else xpos)
-        pairs = zip(words.COLUMNS, (lemma, *others), strict=True)
-        sign.extra = {key: value for key, value in pairs if value != "_"} or None
+        sign.extra = {key: columns[at] for key, at in _EXTRA_COLUMNS if columns[at] != "_"} or None
         provenance.settle(sign, "" if misc == "_" else self._apply_misc(sign, misc, number))
         if len(self.known) < _REMEMBERED_WORDS and f"{words.REST}=" not in misc:
             self.known[line] = sign
@@ -182,11 +198,13 @@ class _Reader:
         written = ""
         kept = []
         for item in misc.split("|"):
-            key, _, value = item.partition("=")
             if field := words.parse_item(item):
                 setattr(sign, *field)
-                kept += [] if self.ours else [item]
-            elif key == words.RECORD:
+                if not self.ours:
+                    kept.append(item)
+                continue
+            key, _, value = item.partition("=")
+            if key == words.RECORD:
                 written = value
             elif key == words.REST:
                 rest = stored.decode(value, words.Rest, self.path, f"line {number}")
@@ -222,8 +240,3 @@ class _Reader:
     def _damaged(self, cause: str, number: int) -> SignlociError:
         remedy = "Number each sentence's words from 1, with an empty line between sentences only."
         return SignlociError(cause, remedy, path=self.path, place=f"line {number}")
-
-
-def id_prefix(name: str) -> str:
-    """A document's name as it opens the `sent_id`s that signloci makes."""
-    return re.sub(r"[\s#/\x00]", "_", name) or "_"

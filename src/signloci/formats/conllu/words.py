@@ -83,7 +83,8 @@ def parse_item(item: str) -> tuple[str, Any] | None:
         value = parse(text)
     except ValueError:
         return None
-    return (field, value) if _item(key, value) == item else None
+    same = _text_item(key, value) == item if isinstance(value, str) else str(value) == text
+    return (field, value) if same else None
 
 
 def apply_rest(sign: Sign, rest: Rest) -> None:
@@ -104,7 +105,7 @@ def apply_rest(sign: Sign, rest: Rest) -> None:
 def items_of(sign: Sign) -> dict[str, str]:
     """The items of MISC for a sign's own fields, by key."""
     items = {
-        key: _item(key, value)
+        key: _text_item(key, value) if isinstance(value, str) else f"{key}={value}"
         for key, value in zip(_ITEMS, _item_values(sign), strict=True)
         if value is not None and value != ""
     }
@@ -178,10 +179,6 @@ def _tag(value: str) -> str:
 @lru_cache(maxsize=2**14)
 def _column(value: str) -> str:
     return "_" if not value or _AWKWARD.search(value) else value
-
-
-def _item(key: str, value: str | float) -> str:
-    return _text_item(key, value) if isinstance(value, str) else f"{key}={value}"
 
 
 @lru_cache(maxsize=2**14)

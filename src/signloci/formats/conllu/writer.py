@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from copy import copy
 
+from signloci import limits
 from signloci.document import Document, Kind, Sign, Utterance
 from signloci.formats import provenance, stored
 from signloci.formats.conllu import comments, entities, words
-from signloci.formats.conllu.reader import FIELDS, ORIGIN, id_prefix, prefix_of
+from signloci.formats.conllu.reader import FIELDS, ORIGIN, id_prefix, own_id, prefix_of
 
 
 def dump(documents: Iterable[Document]) -> Iterator[bytes]:
@@ -76,7 +77,7 @@ class _Writer:
             prefix += f".{self.number}"
         self.prefixes.add(prefix)
         if len(set(ids)) < len(ids) or any(id != id_prefix(id) for id in ids):
-            ids = [str(number) for number in range(1, len(ids) + 1)]
+            return [f"{prefix}-{number}" for number in range(1, len(ids) + 1)]
         return [f"{prefix}#{id}" for id in ids]
 
 
@@ -107,12 +108,13 @@ def _comments(
         rest.extra["text"] = found["text"]
     if ORIGIN not in document.extra or shape != comments.shape_of(len(utterance.signs), text):
         found["text"] = text or "_"
+    if ORIGIN not in document.extra:  # a list of signs may be one endless utterance
+        found["text"] = found["text"][: limits.LINE_CHARACTERS // 2]
     if as_read and shape:
         had = comments.parse(kept)
         implied = {"text": text, "signer": utterance.signs and utterance.signs[0].signer}
         found = {k: value for k, value in found.items() if k in had or implied.get(k) != value}
-    own = sent_id.removeprefix(f"{id_prefix(document.name)}#")
-    if utterance.id != (sent_id if ORIGIN in document.extra else own):
+    if utterance.id != (sent_id if ORIGIN in document.extra else own_id(sent_id, document.name)):
         rest.id = utterance.id
     rest.absent = not document.utterances
     if sent_id:

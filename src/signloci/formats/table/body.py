@@ -1,6 +1,5 @@
 """The rows below a header, and the signs and times in each."""
 
-import math
 import re
 import unicodedata
 from collections import Counter
@@ -8,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from signloci import conventions
+from signloci import conventions, limits
 from signloci.document import Hand, Link, Sign
 from signloci.errors import SignlociError
 from signloci.formats import provenance, tokens
 from signloci.formats.elan.roles import Role
-from signloci.formats.table.cells import Row
+from signloci.formats.table.cells import Row, too_large
 from signloci.formats.table.columns import Header
 from signloci.formats.table.times import Clock, Times
 
@@ -29,6 +28,8 @@ _WEAK = (Hand.LEFT, Hand.NON_DOMINANT)
 
 class Body:
     def __init__(self, header: Header, rows: Sequence[Row], path: Path) -> None:
+        if len(header.names) * len(rows) > limits.TABLE_CELLS:
+            raise too_large(path)
         self.header = header
         self.path = path
         self.notes: list[str] = []
@@ -44,7 +45,11 @@ class Body:
     def _index_columns(self) -> None:
         roles = list(enumerate(self.header.roles))
         self.places = {role.holds: at for at, role in reversed(roles)}
-        self._about_signs = [(at, role) for at, role in roles if role.holds in _ABOUT_SIGNS]
+        self._about_signs = [
+            (at, role, role.hand, _FIELDS.get(role.holds))
+            for at, role in roles
+            if role.holds in _ABOUT_SIGNS
+        ]
         self._texts = [(at, role) for at, role in roles if role.holds in ("translation", "draft")]
 
     def recast(self, at: int, role: Role) -> None:
@@ -125,11 +130,10 @@ class Body:
 
     def _describe(self, sign: Sign, row: Row) -> None:
         cells = row.cells
-        for at, role in self._about_signs:
-            value = cells[at]
-            if not value or (role.hand and role.hand != sign.hand):
+        for at, role, hand, field in self._about_signs:
+            if not (value := cells[at]) or (hand and hand != sign.hand):
                 continue
-            if field := _FIELDS.get(role.holds):
+            if field:
                 setattr(sign, field, value)
             elif role.holds == "pos":
                 tokens.give_tag(sign, value)
@@ -164,9 +168,10 @@ def _hand(text: str) -> Hand:
     return role.hand if role else Hand.UNKNOWN
 
 
+@lru_cache(maxsize=2**14)
 def _confidence(text: str) -> float | None:
     try:
         number = float(text.replace(",", "."))
     except ValueError:
         return None
-    return number if math.isfinite(number) and 0 <= number <= 1 else None
+    return number if 0 <= number <= 1 else None

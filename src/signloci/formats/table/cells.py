@@ -46,6 +46,7 @@ def guard(text: str) -> str:
     return f"'{text}" if _at_risk(text) else text
 
 
+@lru_cache(maxsize=2**10)
 def guard_formula(text: str) -> str:
     """For names that scripts match against file names, where a changed number does no harm."""
     return guard(text) if text.strip().startswith((*_FORMULA, "'")) else text.strip()
@@ -56,19 +57,24 @@ def _at_risk(text: str) -> bool:
     return bare.startswith(_FORMULA) or bool(_CONVERTED.fullmatch(bare))
 
 
+def too_large(path: Path) -> SignlociError:
+    return SignlociError(
+        f"over the limit of {limits.TABLE_ROWS:,} rows, {limits.TABLE_COLUMNS:,} columns "
+        f"or {limits.TABLE_CELLS:,} cells.",
+        "Split it into smaller files, or delete unused rows and columns.",
+        path=path,
+    )
+
+
 def _rows(records: Iterable[Sequence[str]], path: Path) -> list[Row]:
     """Without empty rows, spaces around cells, or guards."""
     rows = []
-    count = 0
+    count, widest = 0, limits.TABLE_COLUMNS
     for number, record in enumerate(records, 1):
         count += len(record)
-        if number > limits.TABLE_ROWS or count > limits.TABLE_CELLS:
-            raise SignlociError(
-                f"over the limit of {limits.TABLE_ROWS:,} rows or {limits.TABLE_CELLS:,} cells.",
-                "Split it into smaller files, or delete unused rows and columns.",
-                path=path,
-            )
-        cells = list(map(str.strip, record))
+        if number > limits.TABLE_ROWS or count > limits.TABLE_CELLS or any(record[widest:]):
+            raise too_large(path)
+        cells = list(map(str.strip, record[:widest]))
         if "'" in (joined := "".join(cells)):
             cells = [cell[1:] if cell[:1] == "'" and _at_risk(cell) else cell for cell in cells]
         if joined:

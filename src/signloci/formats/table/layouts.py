@@ -19,6 +19,7 @@ _ABOUT_UTTERANCES = frozenset(
     {"gloss", "translation", "draft", "document", "utterance", "signer"}
     | {"start_ms", "end_ms", "duration"}
 )
+_IN_FIRST_ROW = ("translation", "draft", "utterance_start_ms", "utterance_end_ms", "signloci")
 
 
 def rows_are_utterances(body: Body) -> bool:
@@ -98,11 +99,14 @@ def from_our_rows(body: Body, rows: Sequence[Row], document: Document) -> None:
     for row in rows:
         groups[body.cell(row, "utterance")].append(row)
     moved: dict[str, str] = {}
+    about = [at for at, role in enumerate(body.header.roles) if role.holds in _IN_FIRST_ROW]
     for id, group in groups.items():
         utterance = Utterance(signer=body.cell(group[0], "signer"), id=id)
         aside = writer.Aside()
         for row in group:
             utterance.signs += body.signs(row)
+            if not any(map(row.cells.__getitem__, about)):
+                continue
             _add_texts(body, row, utterance)
             start, end = body.cell(row, "utterance_start_ms"), body.cell(row, "utterance_end_ms")
             if start or end:
@@ -148,12 +152,12 @@ def _add_texts(body: Body, row: Row, utterance: Utterance) -> None:
     for holds, texts in (("translation", utterance.translations), ("draft", utterance.drafts)):
         for language, text in body.texts(row, holds):
             known = texts.setdefault(language, text)
-            if known != text and not _plain(known).endswith(_plain(text)):
+            if known != text and not _plain(known[-3 * len(text) :]).endswith(_plain(text)):
                 texts[language] += f" {text}"
 
 
 def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).split())
+    return "".join(f" {word}" for word in unicodedata.normalize("NFKC", text).split())
 
 
 def _signer(body: Body, row: Row, signs: list[Sign]) -> str:

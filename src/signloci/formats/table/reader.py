@@ -69,8 +69,11 @@ def _from_workbook(path: Path, options: ReadOptions) -> list[Document]:
     """Each sheet that has glosses is a document."""
     stem = files.plain_name(path).stem
     sheets = {name: rows for name, rows in cells.sheets(path).items() if rows}
-    found = {}
+    found: dict[str, list[Document]] = {}
     for name, rows in sheets.items():
+        if len(rows) == 1 and any(len(other) > 1 for other in sheets.values()):
+            found[name] = []  # a header that waits to be filled
+            continue
         try:
             found[name] = _from_rows(rows, f"{stem}-{name}", path, options) or []
         except SignlociError as error:
@@ -82,8 +85,8 @@ def _from_workbook(path: Path, options: ReadOptions) -> list[Document]:
     if len(used := [name for name in found if found[name]]) == 1:
         for document in documents:
             document.name = document.name.replace(f"{stem}-{used[0]}", stem, 1)
-    for name in found.keys() - used:
-        documents[0].notes.append(f"Sheet {name!r} was not read: it has no gloss column.")
+    for name in sorted(found.keys() - used):
+        documents[0].notes.append(f"Sheet {name!r} was not read: it has no column of glosses.")
     return documents
 
 
