@@ -77,6 +77,12 @@ def read_text(path: Path) -> str:
 
 def split_lines(text: str, path: Path | str) -> list[str]:
     """Lines without their endings. Unlike `str.splitlines`, only CR and LF end a line."""
+    if max(text.count("\n"), text.count("\r")) > limits.FILE_LINES:
+        raise SignlociError(
+            f"longer than the limit of {limits.FILE_LINES:,} lines.",
+            "Split it into smaller files.",
+            path=path,
+        )
     lines = _LINE_END.split(text) if "\r" in text else text.split("\n")
     if not lines[-1]:
         lines.pop()

@@ -20,6 +20,9 @@ MODEL_BYTES = 4_096 * MEGABYTE
 UPLOAD_BYTES = 64 * MEGABYTE
 """A transcript dropped onto the workbench page."""
 
+FILE_LINES = 5_000_000
+"""Lines of a text format, empty ones too."""
+
 LINE_CHARACTERS = 100_000
 """One line of a text format."""
 

@@ -6,6 +6,7 @@ Parts are data (JSON, arrays without pickles, safetensors), so loading a model r
 import zipfile
 import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,22 @@ class Manifest(msgspec.Struct, kw_only=True):
     settings: dict[str, Any] = {}
 
 
+def check_target(path: Path) -> None:
+    """A model replaces only another model: a slip in `-o` must not cost a transcript."""
+    if not path.exists() or (path.is_file() and not path.stat().st_size):
+        return
+    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        if _MANIFEST in archive.namelist():
+            return
+    raise SignlociError(
+        "this exists and is not a signloci model, so it is not replaced.",
+        "Choose another name for the model.",
+        path=path,
+    )
+
+
 def save(path: Path, manifest: Manifest, parts: Mapping[str, bytes]) -> None:
+    check_target(path)
     members = {_MANIFEST: msgspec.json.format(msgspec.json.encode(manifest)), **parts}
     with files.replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
         for name, data in members.items():

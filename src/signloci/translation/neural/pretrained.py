@@ -70,6 +70,7 @@ class PretrainedEngine:
         import transformers
 
         transformers.utils.logging.set_verbosity(transformers.utils.logging.ERROR)
+        transformers.utils.logging.disable_progress_bar()
         self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(
             base, trust_remote_code=False
         )
