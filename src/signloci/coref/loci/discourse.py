@@ -1,6 +1,5 @@
 """A document as the tracker sees it: which signs may name something, and which name the same."""
 
-from bisect import bisect_left
 from collections import defaultdict, deque
 from collections.abc import Mapping
 from functools import lru_cache
@@ -9,14 +8,15 @@ from typing import NamedTuple
 
 from signloci import conventions
 from signloci.coref.loci.words import Translation, noun_class
-from signloci.coref.referents import is_verb
+from signloci.coref.referents import is_verb, participants
 from signloci.document import Document, Kind, Reading, Sign
 
-NEIGHBOURHOOD = 200
-"""How many signs to either side count as the same stretch of talk."""
+PEOPLE = ("person", "group")
+PLACES = ("place", "named_place")
 
 _NOUNS = frozenset({"NOUN", "PROPN", "X", ""})
 _CONTENT = _NOUNS | {"ADJ", "VERB"}
+_NAMES = (Kind.NAME, Kind.FINGERSPELLING)
 _SILENT = (Kind.GESTURE, Kind.UNCLEAR)
 _SPELLINGS_KEPT = 8
 
@@ -24,7 +24,7 @@ _SPELLINGS_KEPT = 8
 class Meaning(NamedTuple):
     """What a sign's glosses say of the thing that it names."""
 
-    noun_class: str
+    sort: str  # its class of noun
     words: tuple[str, ...]  # to look for in a translation
 
 
@@ -37,7 +37,7 @@ def is_tracked(sign: Sign) -> bool:
 
 
 def is_name(sign: Sign) -> bool:
-    return sign.upos == "PROPN" or sign.reading.kind is not Kind.LEXICAL
+    return sign.upos == "PROPN" or sign.reading.kind in _NAMES
 
 
 def is_noun(sign: Sign) -> bool:
@@ -56,6 +56,7 @@ class Discourse:
         self.document = document
         self.signs = signs = document.signs
         self.fixed = fixed
+        self.meant = participants(document)
         self.utterance = [n for n, each in enumerate(document.utterances) for _ in each.signs]
         # Distances are counted in steps, and a gesture is no step.
         self.step = list(accumulate(sign.reading.kind not in _SILENT for sign in signs))
@@ -64,13 +65,12 @@ class Discourse:
         if fixed:
             self._adopt(fixed)
         self.named_at: dict[str, list[int]] = defaultdict(list)
-        self.pointed_at: dict[str, list[int]] = defaultdict(list)
         for place, key in enumerate(self.key):
             if key:
                 self.named_at[key].append(place)
-                if self.is_point(place - 1, place) or self.is_point(place + 1, place):
-                    self.pointed_at[key].append(place)
+        self.nouns = {place for place, key in enumerate(self.key) if key and is_noun(signs[place])}
         self._translations: dict[int, Translation] = {}
+        self._meanings: dict[int, Meaning] = {}
         self._convention = conventions.of(document)
         seconds = [sign.second_gloss for sign in signs[:200] if sign.second_gloss]
         self._second_language = self._convention.language_of(seconds) if seconds else ""
@@ -91,12 +91,14 @@ class Discourse:
         return self._translations[number]
 
     def meaning(self, place: int) -> Meaning:
-        sign = self.signs[place]
-        own = _meaning(sign.reading, self.document.language)
-        if not sign.second_gloss:
-            return own
-        second = _meaning(self._convention.read(sign.second_gloss), self._second_language)
-        return Meaning(own.noun_class or second.noun_class, own.words + second.words)
+        if (found := self._meanings.get(place)) is None:
+            sign = self.signs[place]
+            found = _meaning(sign.reading, self.document.language)
+            if sign.second_gloss:
+                second = _meaning(self._convention.read(sign.second_gloss), self._second_language)
+                found = Meaning(found.sort or second.sort, found.words + second.words)
+            self._meanings[place] = found
+        return found
 
     def _adopt(self, fixed: Mapping[int, str]) -> None:
         """Give each of a person's chains a key, and pass it on to signs with the same glosses."""
@@ -120,10 +122,6 @@ def chain_key(chain: str) -> str:
     return "\n" + chain
 
 
-def count_around(places: list[int], place: int) -> int:
-    return bisect_left(places, place + NEIGHBOURHOOD) - bisect_left(places, place - NEIGHBOURHOOD)
-
-
 @lru_cache(maxsize=2**15)
 def _meaning(reading: Reading, language: str) -> Meaning:
     if "anonymous" in reading.marks:
@@ -137,11 +135,13 @@ def _keys(signs: list[Sign]) -> list[str]:
     spellings: deque[tuple[str, str]] = deque(maxlen=_SPELLINGS_KEPT)
     for place, sign in enumerate(signs):
         reading = sign.reading
-        if reading.kind is Kind.LEXICAL:
+        if sign.name in ("I", "E") and place and keys[-1]:  # the rest of a name
+            keys.append(keys[-1])
+        elif reading.kind is Kind.LEXICAL:
             keys.append(reading.base if reading.words and sign.upos in _CONTENT else "")
         elif reading.kind is Kind.NAME:
             keys.append(reading.base)
-        elif reading.kind is Kind.FINGERSPELLING and sign.upos in _CONTENT:
+        elif reading.kind is Kind.FINGERSPELLING:
             goes_on = place and keys[-1] and _spells_on(signs[place - 1], sign)
             keys.append(keys[-1] if goes_on else _spelled(reading, spellings))
         else:
@@ -158,9 +158,14 @@ def _spells_on(before: Sign, sign: Sign) -> bool:
 def _spelled(reading: Reading, recent: deque[tuple[str, str]]) -> str:
     """The key of a fingerspelled word. Signers drop letters: M-R-A may be M-A-R-I-A again."""
     letters = "".join(reading.words)
-    key = next((key for known, key in reversed(recent) if _alike(letters, known)), reading.base)
-    if letters and (letters, key) not in recent:
-        recent.append((letters, key))
+    if not letters:
+        return reading.base
+    known, key = next(
+        (each for each in reversed(recent) if _alike(letters, each[0])), ("", letters.upper())
+    )
+    if known:
+        recent.remove((known, key))
+    recent.append((max(known, letters, key=len), key))
     return key
 
 

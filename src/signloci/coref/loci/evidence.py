@@ -10,18 +10,18 @@ from math import exp, log, log1p
 
 from msgspec import Struct
 
-from signloci.coref.loci.discourse import Discourse, count_around, is_name, is_noun
+from signloci.coref.loci.discourse import PEOPLE, PLACES, Discourse, is_name
 from signloci.coref.loci.memory import Entity, Memory
 from signloci.coref.loci.space import aim_of
 from signloci.coref.referents import is_verb
-from signloci.document import Sign
+from signloci.document import XY, Kind, Sign
 
 Features = dict[str, float]
 
-WINDOW = 6
+WINDOW = 5
 """How many signs from a point its noun may be, within the utterance."""
-
-_PLACES = ("place", "named_place")
+SOON = 20
+"""The signs after which a later naming counts for 1/e."""
 
 
 class Option(Struct, gc=False):
@@ -33,25 +33,25 @@ class Option(Struct, gc=False):
 
 def naming(discourse: Discourse, place: int) -> Features:
     """How fit a sign is to name what a point means, wherever the point is."""
-    sign = discourse.signs[place]
-    meaning = discourse.meaning(place)
-    beside_point = discourse.is_point(place - 1, place) or discourse.is_point(place + 1, place)
-    pointed = count_around(discourse.pointed_at.get(discourse.key[place], []), place)
-    features: Features = {"pointed_at_elsewhere": log1p(max(pointed - beside_point, 0))}
+    sign, meaning = discourse.signs[place], discourse.meaning(place)
+    features: Features = {}
     if is_verb(sign):
         features["verb"] = 1
-    elif meaning.noun_class:
-        features[meaning.noun_class] = 1
-    if is_name(sign):
-        features["name"] = 1
+    elif meaning.sort:
+        features[meaning.sort] = 1
     if sign.upos == "ADJ":
         features["adjective"] = 1
+    elif place in discourse.nouns and is_name(sign):
+        features["proper_noun" if sign.reading.kind is Kind.LEXICAL else "name_or_spelling"] = 1
     if "type" in sign.reading.marks:
         features["form_only"] = 1
-    translation = discourse.translation(place)
-    if translation.text and meaning.words:
-        features["not_translated"] = not translation.has(meaning.words)
-        features["translated_as_place"] = any(w in translation.places for w in meaning.words)
+    if sign.mouthing[:1].isalpha():
+        features["mouthed"] = 1
+    if meaning.words and (translation := discourse.translation(place)).text:
+        if not translation.has(meaning.words):
+            features["not_translated"] = 1
+        elif not translation.places.isdisjoint(meaning.words):
+            features["translated_as_place"] = 1
     return features
 
 
@@ -61,33 +61,38 @@ class Point:
     def __init__(self, discourse: Discourse, memory: Memory, place: int) -> None:
         self.discourse, self.memory, self.place = discourse, memory, place
         self.sign = sign = discourse.signs[place]
-        self.translation = discourse.translation(place)
+        self.utterance = discourse.utterance[place]
+        self.translation = translation = discourse.translation(place)
         self.aim = aim_of(sign)
         self.sharing = memory.loci_in_use(sign.signer, place) if self.aim else 0
+        self._fits_sort = translation.one or bool(sign.reading.function)
+        self._going_back: Features = {"in_mind": 1}  # holds for every entity in mind
+        if translation.pronoun:
+            self._going_back["translated_as_pronoun"] = 1
+        if translation.opens_with_pronoun and not discourse.together(place - 2, place):
+            self._going_back["both_open_with_pronoun"] = 1
 
     def options(self) -> list[Option]:
-        options = [*self._nearby(-1), *self._nearby(1)]
-        options += map(self._in_mind, self.memory.in_mind(self.sign.reading.locus))
-        return [*options, self._unnamed()]
+        in_mind = map(self._in_mind, self.memory.in_mind(self.sign.reading.locus))
+        return [*self._nearby(-1), *self._nearby(1), *in_mind, self._unnamed()]
 
     def _nearby(self, direction: int) -> Iterator[Option]:
         """The signs on one side of the point, the nearest first and each gloss once."""
         discourse, place = self.discourse, self.place
         nouns = verbs = 0
-        seen = set()
+        seen = {""}
         for other in range(place + direction, place + 2 * direction * WINDOW, direction):
             if not discourse.together(other, place):
                 return
-            steps = abs(discourse.step[other] - discourse.step[place])
+            key = discourse.key[other]
+            steps = abs(discourse.step[other] - discourse.step[place]) or 1
             if steps > WINDOW:
                 return
-            key, sign = discourse.key[other], discourse.signs[other]
-            if not key:
-                continue
-            verb, noun = is_verb(sign), is_noun(sign)
+            noun = other in discourse.nouns
+            verb = not noun and is_verb(discourse.signs[other])
             if key not in seen and (steps == 1 or not verb):
                 seen.add(key)
-                features = _position(sign, direction, steps, noun)
+                features = _position(discourse.signs[other], direction, steps, noun)
                 features["nouns_between"] = min(nouns, 2)
                 features["verbs_between"] = min(verbs, 2)
                 yield self._beside(other, features)
@@ -98,90 +103,92 @@ class Point:
         point, sign = self.sign, self.discourse.signs[other]
         if _at_once(point, sign):
             features["at_once"] = 1
-        if point.mouthing and point.mouthing == sign.mouthing:
+        if point.mouthing == sign.mouthing and point.mouthing[:1].isalpha():
             features["one_mouthing"] = 1
         if self.discourse.is_point(other + (1 if other > self.place else -1), other):
             features["has_other_point"] = 1
         entity = self.memory.entity(self.discourse.key[other])
-        self._add_agreement(features, entity, other, sign.reading.locus or entity.letter)
+        # A noun with a point of its own may be moving to a new locus: its old one is no bar.
+        kept = entity.letter if entity.letter == point.reading.locus else ""
+        self._add_agreement(features, entity, other, sign.reading.locus or kept)
         return Option(entity, other, features, nearby=True)
 
     def _in_mind(self, entity: Entity) -> Option:
-        discourse, place, named = self.discourse, self.place, entity.named
-        last = min(max(named, entity.pointed), place)
-        features: Features = {
-            "in_mind": 1,
-            "signs_since": log1p(place - last),
-            "utterances_since": log1p(discourse.utterance[place] - discourse.utterance[last]),
-            "other_signer": discourse.signs[last].signer != self.sign.signer,
-            "last_point": self.memory.last_belief.get(entity, 0.0),
-            "translated_as_pronoun": self.translation.one or self.translation.several,
-        }
+        discourse, named = self.discourse, entity.named
+        features = self._going_back.copy()
+        features["utterances_since"] = log1p(self.utterance - discourse.utterance[entity.grounded])
+        if discourse.signs[entity.last].signer != self.sign.signer:
+            features["other_signer"] = 1
+        if entity in self.memory.last_belief:
+            features["last_point"] = self.memory.last_belief[entity]
         if named >= 0:
             self._add_salience(features, entity)
         elif not entity.key:
             features["never_named"] = 1
+        if self.aim and entity.loci:
+            self._add_locus(features, entity, self.aim)
         self._add_agreement(features, entity, named, entity.letter)
         return Option(entity, named, features)
 
+    def _add_locus(self, features: Features, entity: Entity, aim: XY) -> None:
+        signer = self.sign.signer
+        locus = entity.loci.get(signer) or next(iter(entity.loci.values()))
+        fit = locus.fit(aim, signer, self.place, self.sharing)
+        if fit < 0:
+            features["off_locus"] = -fit
+        else:
+            features["at_locus" if locus.signer == signer else "at_mirrored_locus"] = fit
+
     def _add_salience(self, features: Features, entity: Entity) -> None:
         discourse, place, named = self.discourse, self.place, entity.named
-        meaning = discourse.meaning(named)
         features["named_often"] = log1p(entity.namings_at(place))
-        features["first_mention"] = not discourse.together(named - 1, named)
-        features["person_in_mind"] = meaning.noun_class in ("person", "group")
+        if not discourse.together(named - 1, named):
+            features["first_mention"] = 1
         namings = discourse.named_at[entity.key]
-        if (later := bisect_right(namings, place)) < len(namings):
-            features["named_again_soon"] = exp((place - namings[later]) / 20)
-        if self.translation.text and not discourse.together(named, place):
-            features["named_in_translation"] = self.translation.has(meaning.words)
+        if namings[-1] > place:
+            features["named_again_soon"] = exp(
+                (place - namings[bisect_right(namings, place)]) / SOON
+            )
+        elsewhere = self.translation.text and discourse.utterance[named] != self.utterance
+        if elsewhere and self.translation.has(discourse.meaning(named).words):
+            features["named_in_translation"] = 1
 
     def _add_agreement(self, features: Features, entity: Entity, named: int, letter: str) -> None:
-        """Whether the point suits the entity: by its history, its locus and its sort."""
-        point, reading = self.sign, self.sign.reading
-        if entity.pointings:
-            features["pointed_at_often"] = log1p(entity.pointings_at(self.place))
-        if self.aim and entity.loci:
-            locus = entity.loci.get(point.signer) or next(iter(entity.loci.values()))
-            name = "locus" if locus.signer == point.signer else "mirrored_locus"
-            features[name] = locus.fit(self.aim, point.signer, self.place, self.sharing)
-        if reading.locus and letter:
+        """Whether the point suits the entity: by its locus letter, its number and its sort."""
+        reading = self.sign.reading
+        if letter and reading.locus:
             features["same_letter" if letter == reading.locus else "other_letter"] = 1
-        if reading.number and entity.number:
-            features["other_number"] = reading.number != entity.number
-        if named >= 0 and (self.translation.one or reading.function):
-            sort = self.discourse.meaning(named).noun_class
-            if self.translation.one:
-                unknown_name = not sort and is_name(self.discourse.signs[named])
-                features["he_or_she"] = sort == "person" or unknown_name
-            if reading.function == "locative":
-                features["locative_at_place"] = sort in _PLACES
-            elif reading.function in ("pronoun", "possessive", "reflexive"):
-                features["pronoun_at_person"] = sort in ("person", "group")
+        if entity.number and reading.number and reading.number != entity.number:
+            features["other_number"] = 1
+        if self._fits_sort and named >= 0:
+            self._add_sort(features, named)
+
+    def _add_sort(self, features: Features, named: int) -> None:
+        sort, function = self.discourse.meaning(named).sort, self.sign.reading.function
+        person = sort == "person" or (not sort and is_name(self.discourse.signs[named]))
+        if self.translation.one and person:
+            features["he_or_she"] = 1
+        if function == "locative":
+            features["locative_at_place"] = sort in PLACES
+        elif function in ("pronoun", "possessive", "reflexive"):
+            features["pronoun_at_people"] = person or sort in PEOPLE
 
     def _unnamed(self) -> Option:
-        translation = self.translation
         features: Features = {
             "unnamed": 1,
             "ends_utterance": not self.discourse.together(self.place + 1, self.place),
-            "no_pronoun_in_translation": bool(translation.text)
-            and not (translation.one or translation.several or translation.there),
         }
         return Option(None, -1, features)
 
 
 def _position(sign: Sign, direction: int, steps: int, noun: bool) -> Features:
     if direction < 0:
-        return {
-            "noun_just_before": noun and steps <= 1,
-            "just_before": steps <= 1,
-            "signs_before": log(max(steps, 1)),
-        }
-    return {
-        "noun_just_after": noun and steps <= 1,
-        "adjective_after": sign.upos == "ADJ",
-        "signs_after": log(max(steps, 1)),
-    }
+        if steps > 1:
+            return {"signs_before": log(steps)}
+        return {"noun_just_before" if noun else "just_before": 1}
+    if steps > 1:
+        return {"signs_after": log(steps), "adjective_after": sign.upos == "ADJ"}
+    return {"noun_just_after": noun, "adjective_after": sign.upos == "ADJ"}
 
 
 def _at_once(first: Sign, second: Sign) -> bool:

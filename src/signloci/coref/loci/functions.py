@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from signloci.coref.loci.discourse import PEOPLE, PLACES
 from signloci.coref.loci.evidence import Features
 from signloci.coref.loci.tracker import Judgement, Weights, weigh
 
@@ -11,41 +12,43 @@ FUNCTIONS = ("pronoun", "determiner", "locative", "other")
 def signals(judgement: Judgement) -> Features:
     """A point's function follows from what it likely means, and from where that is named."""
     point = judgement.point
-    discourse, translation = point.discourse, point.translation
+    discourse, translation, place = point.discourse, point.translation, point.place
     features: Features = {
         "always": 1,
-        "noun_before": 0,
-        "noun_after": 0,
-        "at_place": 0,
-        "at_person": 0,
-        "at_nothing": 0,
-        "he_she_or_they": translation.one or translation.several,
+        "he_she_or_they": translation.pronoun,
         "there": translation.there,
-        "starts_utterance": not discourse.together(point.place - 1, point.place),
+        "starts_utterance": not discourse.together(place - 1, place),
+        "noun_precedes": place - 1 in discourse.nouns and discourse.together(place - 1, place),
+        "noun_follows": place + 1 in discourse.nouns and discourse.together(place + 1, place),
+        **dict.fromkeys(("named_beside", "at_place", "at_people", "at_nothing"), 0.0),
     }
     for belief in judgement.ranked:
         named, probability = belief.option.sign, belief.probability
         if named < 0:
             features["at_nothing"] += probability
             continue
-        if belief.option.nearby and abs(discourse.step[named] - discourse.step[point.place]) <= 1:
-            features["noun_before" if named < point.place else "noun_after"] += probability
+        if belief.option.nearby and abs(discourse.step[named] - discourse.step[place]) <= 1:
+            features["named_beside"] += probability
         meaning = discourse.meaning(named)
-        if meaning.noun_class in ("place", "named_place"):
+        if meaning.sort in PLACES:
             features["at_place"] += probability
-        elif meaning.noun_class in ("person", "group"):
-            features["at_person"] += probability
-    chosen = judgement.ranked[0].option.sign
-    if chosen >= 0:
-        words = discourse.meaning(chosen).words
-        features["in_or_from"] = any(word in translation.places for word in words)
+        elif meaning.sort in PEOPLE:
+            features["at_people"] += probability
+        if belief is judgement.ranked[0]:
+            features["in_or_from"] = not translation.places.isdisjoint(meaning.words)
     return features
 
 
 def function_of(judgement: Judgement, weights: Mapping[str, Weights]) -> str:
-    """The likeliest function. A point that has a referent does refer, so it is not `other`."""
-    features = signals(judgement)
+    """What a person or the gloss says, or else the likeliest. Only `other` has no referent."""
+    sign = judgement.point.sign
     refers = judgement.ranked[0].option.entity is not None
-    return max(
-        FUNCTIONS[:-1] if refers else FUNCTIONS, key=lambda name: weigh(features, weights[name])
-    )
+    if "function" in sign.human and not (refers and sign.function == "other"):
+        return sign.function
+    if judgement.point.discourse.fixed.get(judgement.point.place) == "":
+        return sign.reading.function or "other"
+    if sign.reading.function:
+        return sign.reading.function
+    features = signals(judgement)
+    possible = FUNCTIONS[:-1] if refers or judgement.told else FUNCTIONS
+    return max(possible, key=lambda name: weigh(features, weights[name]))

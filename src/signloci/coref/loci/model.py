@@ -15,12 +15,20 @@ from signloci.coref.loci.functions import FUNCTIONS
 SHIPPED = Path(__file__).with_name("weights.toml")
 _METHOD, _VERSION, _PART = "loci", 1, "weights.toml"
 
+MOST_CAUTION = 0.5
+"""Beyond this, confidence would fall as probability rises."""
+
 _Weight = Annotated[float, msgspec.Meta(ge=-100, le=100)]
 
 
 class Model(msgspec.Struct, frozen=True):
     referent: dict[str, _Weight]
     function: dict[str, dict[str, _Weight]]
+    caution: Annotated[float, msgspec.Meta(ge=0, le=MOST_CAUTION)] = 0.0
+
+    def confidence(self, probability: float) -> float:
+        """Calibrated. The tracker is too sure, as the answer may be none of its options."""
+        return round(probability * (1 - self.caution * probability), 3)
 
 
 def prior() -> Model:
@@ -61,6 +69,7 @@ def save(
 def as_text(model: Model) -> str:
     """TOML, with what each weight is for beside it."""
     lines = ["# Weights of the locus tracker, in log odds. docs/loci.md explains them."]
+    lines += ["", f"caution = {model.caution:.2f}  # confidence = p * (1 - caution * p)"]
     lines += _table("referent", model.referent, glossary.REFERENT)
     for function, weights in model.function.items():
         lines += _table(f"function.{function}", weights, glossary.FUNCTION)
@@ -82,4 +91,5 @@ def _parse(text: str) -> Model:
     return Model(
         start.referent | found.referent,
         {name: weights | found.function[name] for name, weights in start.function.items()},
+        found.caution,
     )

@@ -3,6 +3,7 @@
 from operator import itemgetter
 
 from signloci.coref.loci.glossary import REFERENT
+from signloci.coref.loci.model import Model
 from signloci.coref.loci.tracker import Belief, Judgement, Tracker
 from signloci.document import Candidate, Link
 
@@ -11,7 +12,9 @@ _REASONS = 3
 _NOTICEABLE = 0.05
 
 
-def explain(tracker: Tracker, judgement: Judgement, antecedent: int | None) -> Link:
+def explain(tracker: Tracker, judgement: Judgement, antecedent: int | None, model: Model) -> Link:
+    if judgement.told:
+        return Link(antecedent, (("told", 1.0),), "a person said so")
     chosen, *others = judgement.ranked
     weights = tracker.weights
     features = tracker.features(chosen.option)
@@ -28,17 +31,13 @@ def explain(tracker: Tracker, judgement: Judgement, antecedent: int | None) -> L
     ]
     reason = "; ".join([_whence(tracker, judgement, chosen), *support[:_REASONS]])
     runners_up = [
-        Candidate(place, round(each.probability, 3), _whence(tracker, judgement, each))
-        for each in others
-        if (place := _shown_by(each)) >= 0
+        Candidate(
+            each.option.sign, model.confidence(each.probability), _whence(tracker, judgement, each)
+        )
+        for each in others[: RUNNERS_UP + 1]
+        if each.option.sign >= 0
     ]
     return Link(antecedent, tuple(evidence), reason, tuple(runners_up[:RUNNERS_UP]))
-
-
-def _shown_by(belief: Belief) -> int:
-    """The sign that names an entity, or else the last point at it."""
-    option = belief.option
-    return option.entity.pointed if option.sign < 0 and option.entity else option.sign
 
 
 def _whence(tracker: Tracker, judgement: Judgement, belief: Belief) -> str:
@@ -47,10 +46,10 @@ def _whence(tracker: Tracker, judgement: Judgement, belief: Belief) -> str:
     if option.entity is None:
         return "no sign nearby or in mind is a likely referent"
     if option.sign < 0:
-        return f"it goes on from the point {_ago(place - option.entity.pointed)}"
+        return f"it goes on from the point {_ago(place - option.entity.last)}"
     gloss = tracker.discourse.signs[option.sign].gloss
     if option.nearby or option.sign > place:
-        return f"{gloss} is in the same utterance"
+        return f"{gloss} is named here"
     if option.entity.pointed > option.sign:
         return f"{gloss} was pointed at {_ago(place - option.entity.pointed)}"
     return f"{gloss} was named {_ago(place - option.sign)}"

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from signloci.document import XY, Sign
 
-REACH = 2.0
+REACH = 1.0
 """How far beyond its tip a finger is taken to point, in lengths of the finger."""
 RADIUS = 0.8
 """Of a locus that has the space to itself."""

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from math import exp
-from operator import mul
 
 from msgspec import Struct
 
-from signloci.coref.loci.discourse import Discourse, chain_key, is_noun
+from signloci.coref.loci import corrections
+from signloci.coref.loci.discourse import Discourse
 from signloci.coref.loci.evidence import Features, Option, Point, naming
 from signloci.coref.loci.memory import Entity, Memory
 
@@ -26,101 +26,89 @@ class Belief(Struct, gc=False):
     best: float
 
 
-class Judgement(Struct):
+class Judgement(Struct, gc=False):
     """What the tracker makes of one point."""
 
     point: Point
     options: list[Option]
-    probabilities: list[float]
     ranked: list[Belief]  # the chosen one first
     entity: Entity  # which is new and has no key if the chosen option has none
+    told: bool  # by a person
 
 
-def weigh(features: Features, weights: Weights) -> float:
-    total: float = sum(map(mul, map(weights.__getitem__, features), features.values()))
+def weigh(features: Features, weights: Weights, total: float = 0.0) -> float:
+    for name, value in features.items():
+        total += weights[name] * value
     return total
 
 
-def softmax(scores: list[float]) -> list[float]:
-    top = max(scores)
-    shares = [exp(score - top) for score in scores]
-    total = sum(shares)
-    return [share / total for share in shares]
-
-
 class Tracker:
-    def __init__(self, discourse: Discourse, weights: Weights) -> None:
-        self.discourse, self.weights = discourse, weights
-        self.memory = Memory()
-        self._naming: dict[int, tuple[Features, float]] = {-1: ({}, 0.0)}
+    """`letters` gives, by place, the locus letters of nouns."""
 
-    def run(self) -> Iterator[Judgement]:
-        """Judge the points in order. Memory is as of each point when its judgement is given."""
-        discourse, memory = self.discourse, self.memory
+    def __init__(self, discourse: Discourse, weights: Weights, letters: Mapping[int, str]) -> None:
+        self.discourse, self.weights, self._letters = discourse, weights, letters
+        self._memory = Memory()
+        self._naming: dict[int, Features] = {-1: {}}
+        self._naming_score: dict[int, float] = {-1: 0.0}
+
+    def run(self, told: Mapping[int, corrections.Told]) -> Iterator[Judgement]:
+        """Judge the points in order. Memory is as of each point while its judgement is out."""
+        discourse, memory = self.discourse, self._memory
         for place, key in enumerate(discourse.key):
             if key:
-                sign = discourse.signs[place]
-                noun = is_noun(sign)
-                entity = memory.hear(key, place, noun)
-                if noun and sign.reading.locus:
-                    memory.mark(entity, sign.reading.locus)
+                entity = memory.hear(key, place, place in discourse.nouns)
+                if place in self._letters:
+                    memory.mark(entity, self._letters[place], place)
             elif place in discourse.points:
                 point = Point(discourse, memory, place)
-                if place not in discourse.fixed:
-                    judgement = self._judge(point)
-                    yield judgement
+                options = point.options()
+                if place in told:
+                    options = told[place].narrow(options, memory)
+                ranked = self._rank(options)
+                chosen = ranked[0].option.entity or Entity("")
+                judgement = Judgement(point, options, ranked, chosen, place in told)
+                yield judgement
+                if place not in told or told[place].key:
                     self._remember(judgement)
-                elif chain := discourse.fixed[place]:
-                    entity = memory.entity(chain_key(chain))
-                    self._see(point, entity, {entity: 1.0})
 
     def features(self, option: Option) -> Features:
-        return option.features | self.naming(option.sign)[0]
+        return option.features | self._naming[option.sign]
 
-    def naming(self, place: int) -> tuple[Features, float]:
-        """A sign's own features and their score, which are the same for every point."""
-        if place not in self._naming:
-            features = naming(self.discourse, place)
-            self._naming[place] = features, weigh(features, self.weights)
-        return self._naming[place]
+    def _score(self, option: Option) -> float:
+        """A sign's own features are the same for every point, so they are weighed once."""
+        score = self._naming_score.get(option.sign)
+        if score is None:
+            features = self._naming[option.sign] = naming(self.discourse, option.sign)
+            score = self._naming_score[option.sign] = weigh(features, self.weights)
+        return weigh(option.features, self.weights, score)
 
-    def _judge(self, point: Point) -> Judgement:
-        options = point.options()
-        probabilities = softmax(
-            [weigh(each.features, self.weights) + self.naming(each.sign)[1] for each in options]
-        )
-        ranked = _rank(options, probabilities)
-        entity = ranked[0].option.entity or Entity("")
-        return Judgement(point, options, probabilities, ranked, entity)
+    def _rank(self, options: list[Option]) -> list[Belief]:
+        scores = list(map(self._score, options))
+        top = max(scores)
+        odds = [exp(score - top) for score in scores]
+        total = sum(odds)
+        beliefs: dict[Entity | None, Belief] = {}
+        for option, share in zip(options, odds, strict=True):
+            if (belief := beliefs.get(option.entity)) is None:
+                beliefs[option.entity] = Belief(share / total, option, share)
+                continue
+            belief.probability += share / total
+            if share > belief.best:
+                belief.option, belief.best = option, share
+        likely = [belief for belief in beliefs.values() if belief.probability >= NEGLIGIBLE]
+        return sorted(likely or beliefs.values(), key=_standing, reverse=True)
 
     def _remember(self, judgement: Judgement) -> None:
-        belief = {}
+        point, chosen = judgement.point, judgement.entity
+        belief = {chosen: judgement.ranked[0].probability}
         for each in judgement.ranked:
-            entity = each.option.entity
-            if entity and entity.named < 0:
-                entity.named = each.option.sign
-            if entity or each is judgement.ranked[0]:
-                belief[entity or judgement.entity] = each.probability
-        self._see(judgement.point, judgement.entity, belief)
-
-    def _see(self, point: Point, chosen: Entity, belief: dict[Entity, float]) -> None:
-        self.memory.see(point.sign, point.place, point.aim, belief)
-        chosen.pointed = point.place
-        if point.sign.reading.locus:
-            self.memory.mark(chosen, point.sign.reading.locus)
-
-
-def _rank(options: list[Option], probabilities: list[float]) -> list[Belief]:
-    beliefs: dict[Entity | None, Belief] = {}
-    for option, probability in zip(options, probabilities, strict=True):
-        if (belief := beliefs.get(option.entity)) is None:
-            beliefs[option.entity] = Belief(probability, option, probability)
-            continue
-        belief.probability += probability
-        if probability > belief.best:
-            belief.option, belief.best = option, probability
-    ranked = sorted(beliefs.values(), key=_standing, reverse=True)
-    return [ranked[0], *(each for each in ranked[1:] if each.probability >= NEGLIGIBLE)]
+            if entity := each.option.entity:
+                belief[entity] = each.probability
+                if entity.named < 0:
+                    entity.named = each.option.sign
+        self._memory.see(point.sign, point.place, point.aim, belief)
+        if judgement.told:
+            chosen.grounded = point.place
 
 
 def _standing(belief: Belief) -> float:

@@ -5,43 +5,31 @@ among the options that it had, and the weights are moved to make the right optio
 in mind depends on the weights, so this is done a few times over.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from signloci.coref.loci import glossary
 from signloci.coref.loci.discourse import Discourse
 from signloci.coref.loci.evidence import Features, Option
 from signloci.coref.loci.functions import FUNCTIONS, signals
-from signloci.coref.loci.model import Model
-from signloci.coref.loci.tracker import Tracker
-from signloci.document import Document
+from signloci.coref.loci.lessons import Answer, Lesson
+from signloci.coref.loci.model import MOST_CAUTION, Model
+from signloci.coref.loci.tracker import Judgement, Tracker
+from signloci.coref.loci.verbs import read_marks
+from signloci.progress import Report, silent
 
 Floats = NDArray[np.float64]
 
 ROUNDS = 2
 STIFFNESS = 3.0
 """How strongly the weights are held to those that training starts from."""
+_CAUTION_HELD = 10.0  # as firmly as by so many sure points
 OPTIONAL = ("translation", "mouthing")
 """Many corpora lack these, so each point is learned both with them and without."""
-
-
-class Answer(NamedTuple):
-    """What a point is known to mean."""
-
-    chain: str | None  # empty for nothing, and None if only the function is known
-    named_by: frozenset[int] = frozenset()  # places in Document.signs
-    function: str = ""
-
-
-class Lesson(NamedTuple):
-    """A document, and answers by place. The tracker sees neither them nor the document's chains."""
-
-    document: Document
-    answers: Mapping[int, Answer]
-    weight: float = 1.0
 
 
 class Choices(NamedTuple):
@@ -53,25 +41,52 @@ class Choices(NamedTuple):
     weights: Floats
 
 
-def train(lessons: Sequence[Lesson], start: Model, without: Collection[str] = ()) -> Model:
-    """Weights near those of `start`. The sources of evidence in `without` get none."""
-    model = start
-    for _ in range(ROUNDS):
-        model = fit([observe(lesson, model) for lesson in lessons], start, without)
-    return model
+Observed = tuple[Choices, Choices]
+"""Of referent, and of function."""
 
 
-def observe(lesson: Lesson, model: Model) -> tuple[Choices, Choices]:
-    """The choices of referent and of function that the tracker meets at a lesson's answers."""
+def train(lessons: Sequence[Lesson], start: Model, report: Report = silent) -> Model:
+    """Weights near those of `start` that suit the lessons."""
+    return calibrate(fit(rehearse(lessons, start, report), start), lessons)
+
+
+def rehearse(lessons: Sequence[Lesson], start: Model, report: Report = silent) -> list[Observed]:
+    """The choices that the tracker meets once it has begun to learn from them."""
+    observed: list[Observed] = []
+    for done in range(ROUNDS):
+        report("training", done, ROUNDS)
+        model = fit(observed, start) if observed else start
+        observed = [_observe(lesson, model) for lesson in lessons]
+    return observed
+
+
+def calibrate(model: Model, lessons: Iterable[Lesson]) -> Model:
+    """Fit caution by least squares, so that confidence says how often the model is right."""
+    excess, scale = _CAUTION_HELD * model.caution, _CAUTION_HELD
+    for lesson in lessons:
+        for _, judgement, answer in _answered(lesson, model):
+            if answer.chain is not None:
+                chosen = judgement.ranked[0]
+                right = answer.is_given_by(chosen.option, judgement.point.discourse)
+                excess += chosen.probability**2 * (chosen.probability - right)
+                scale += chosen.probability**4
+    return replace(model, caution=round(min(max(excess / scale, 0.0), MOST_CAUTION), 2))
+
+
+def _answered(lesson: Lesson, model: Model) -> Iterator[tuple[Tracker, Judgement, Answer]]:
     discourse = Discourse(lesson.document, {})
-    tracker = Tracker(discourse, model.referent)
+    tracker = Tracker(discourse, model.referent, read_marks(discourse).letters)
+    for judgement in tracker.run(told={}):
+        if answer := lesson.answers.get(judgement.point.place):
+            yield tracker, judgement, answer
+
+
+def _observe(lesson: Lesson, model: Model) -> Observed:
+    """The choices of referent and of function that the tracker meets at a lesson's answers."""
     referents: list[tuple[Floats, list[bool]]] = []
     functions: list[tuple[Floats, list[bool]]] = []
-    for judgement in tracker.run():
-        answer = lesson.answers.get(judgement.point.place)
-        if answer is None:
-            continue
-        right = _right(judgement.options, answer, discourse, lesson.answers)
+    for tracker, judgement, answer in _answered(lesson, model):
+        right = _right(judgement.options, answer, tracker.discourse, lesson.answers)
         if any(right):
             features = map(tracker.features, judgement.options)
             referents.append((_matrix(features, glossary.REFERENT), right))
@@ -84,13 +99,12 @@ def observe(lesson: Lesson, model: Model) -> tuple[Choices, Choices]:
     )
 
 
-def fit(
-    observed: Sequence[tuple[Choices, Choices]], start: Model, without: Collection[str] = ()
-) -> Model:
+def fit(observed: Sequence[Observed], start: Model, without: Collection[str] = ()) -> Model:
+    """The sources of evidence in `without` get no weight."""
     referents, functions = (_joined(choices) for choices in zip(*observed, strict=True))
     referent = _fit(referents, glossary.REFERENT, [start.referent], without)
     function = _fit(functions, glossary.FUNCTION, [start.function[f] for f in FUNCTIONS], without)
-    return Model(referent[0], dict(zip(FUNCTIONS, function, strict=True)))
+    return Model(referent[0], dict(zip(FUNCTIONS, function, strict=True)), start.caution)
 
 
 def _right(
@@ -100,8 +114,7 @@ def _right(
     if answer.chain is None:
         return []
     if answer.named_by:
-        keys = {discourse.key[place] for place in answer.named_by} - {""}
-        return [option.entity is not None and option.entity.key in keys for option in options]
+        return [answer.is_given_by(option, discourse) for option in options]
 
     def goes_on(option: Option) -> bool:
         if not answer.chain or option.entity is None or option.entity.key:
@@ -148,9 +161,9 @@ def _fit(
     def cost(weights: Floats) -> tuple[float, Floats]:
         change = weights - start
         total, slope = STIFFNESS * float(change @ change) / 2, STIFFNESS * change
-        for seen, share in ((used, 1.0), (used & essential, 0.5)):
+        for seen in (used, used & essential):
             surprise, gradient = _surprise(choices, weights * seen)
-            total, slope = total + share * surprise, slope + share * gradient * seen
+            total, slope = total + surprise, slope + gradient * seen
         return total, slope
 
     found = minimize(cost, start, jac=True, method="L-BFGS-B").x if choices.sizes.size else start

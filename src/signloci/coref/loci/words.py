@@ -15,6 +15,8 @@ LANGUAGES = ("de", "en", "es", "nl", "sv")
 _FOLDER = Path(__file__).parent / "words"
 _COMPOUNDING = ("de", "nl", "sv")  # where the last part of a long word is its head
 _SHORTEST_HEAD = 4
+_PRONOUNS = ("one", "several")
+_OPENING = 3  # words
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -29,7 +31,7 @@ def _listed(language: str, table: str) -> dict[str, str]:
 
 @lru_cache(maxsize=2**15)
 def noun_class(words: tuple[str, ...], language: str) -> str:
-    """`person`, `group`, `place`, `named_place` or `abstract`. Things and unknown words get none."""
+    """`person`, `group`, `place`, `named_place` or `abstract`. Other words get none."""
     languages = [language] if language else LANGUAGES
     # The head of a gloss of several words is mostly its last, and else its first.
     for word in (*words[-1:], *words[:1]):
@@ -55,21 +57,28 @@ def _class_of(word: str, language: str) -> str:
 class Translation:
     """What the translations of one utterance say, in whichever languages there are."""
 
-    __slots__ = ("one", "places", "several", "text", "there")
+    __slots__ = ("one", "opens_with_pronoun", "places", "pronoun", "text", "there")
 
     def __init__(self, translations: Mapping[str, str], language: str) -> None:
         self.text = " ".join(translations.values()).lower()
-        self.places: list[str] = []  # the words after `in`, `from` and the like
-        said = set()
+        self.places: set[str] = set()  # the words after `in`, `from` and the like
+        said: set[str | None] = set()
+        opening: set[str | None] = set()
         for code, text in translations.items():
-            cues = _listed((language or "en") if code == "und" else code, "cues")
+            listed = _listed((language or "en") if code == "und" else code, "cues")
             words = _WORD.findall(text.lower())
-            said.update(cues[word] for word in cues.keys() & words)
-            if "at" in said:
-                pairs = zip(words, words[1:], strict=False)
-                self.places += [word for before, word in pairs if cues.get(before) == "at"]
-        self.one, self.several, self.there = "one" in said, "several" in said, "there" in said
+            cues = list(map(listed.get, words))
+            said.update(cues)
+            opening.update(cues[:_OPENING])
+            if "at" in cues:
+                self.places.update(
+                    w for cue, w in zip(cues, words[1:], strict=False) if cue == "at"
+                )
+        self.one = "one" in said
+        self.pronoun = not said.isdisjoint(_PRONOUNS)
+        self.opens_with_pronoun = not opening.isdisjoint(_PRONOUNS)
+        self.there = "there" in said
 
     def has(self, words: Sequence[str]) -> bool:
         """Whether any of the words is there, perhaps inflected or as part of a compound."""
-        return any(word in self.text for word in words)
+        return any(map(self.text.__contains__, words))

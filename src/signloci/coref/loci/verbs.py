@@ -1,0 +1,80 @@
+"""Directional verbs, where glosses mark their loci: `i:GIVE:j` goes from locus i to locus j."""
+
+from itertools import islice
+from typing import NamedTuple
+
+from signloci.coref.loci.discourse import PEOPLE, Discourse, is_name
+from signloci.coref.referents import UNNAMED_SIGNER, is_verb
+from signloci.document import Kind, Link, Sign
+
+_FIRST, _SECOND = "1p", "2p"
+_NOBODY = -1
+
+
+class Marks(NamedTuple):
+    """What the locus letters of a document say. Numbers are places in `Document.signs`."""
+
+    letters: dict[int, str]  # of nouns, by their own glosses or by a verb beside them
+    arguments: dict[int, tuple[int, int]]  # of verbs: a sign for each end, or -1
+
+    @property
+    def mentions(self) -> set[int]:
+        return {place for ends in self.arguments.values() for place in ends if place >= 0}
+
+
+def read_marks(discourse: Discourse) -> Marks:
+    """Follow the letters through a document. `1p` and `2p` are the signer and the addressee."""
+    marks = Marks({}, {})
+    holder: dict[str, int] = {}  # the last sign at each locus
+    person = {who: place for place, who in discourse.meant.items()}
+    for place, sign in enumerate(discourse.signs):
+        if not sign.reading.locus and sign.reading.argument_loci == ("", ""):
+            continue
+        signer = sign.signer or UNNAMED_SIGNER
+        others = [someone for who, someone in islice(person.items(), 3) if who != signer]
+        holder[_FIRST] = person.get(signer, _NOBODY)
+        holder[_SECOND] = others[0] if len(others) == 1 else _NOBODY
+        if any(ends := _loci_of(sign)):
+            for letter, other in zip(ends, (place - 1, place + 1), strict=True):
+                if _is_set_up(discourse, letter, holder.get(letter, _NOBODY), other, place):
+                    holder[letter], marks.letters[other] = other, letter
+            marks.arguments[place] = holder.get(ends[0], _NOBODY), holder.get(ends[1], _NOBODY)
+        elif place in discourse.nouns:
+            holder[sign.reading.locus], marks.letters[place] = place, sign.reading.locus
+        elif sign.reading.kind is Kind.POINT:
+            holder[sign.reading.locus] = place
+    return marks
+
+
+def _loci_of(sign: Sign) -> tuple[str, str]:
+    """A verb with one letter, such as `TELL:j`, is aimed at that locus."""
+    reading = sign.reading
+    if any(reading.argument_loci):
+        return reading.argument_loci
+    return "", reading.locus if reading.kind is Kind.LEXICAL and is_verb(sign) else ""
+
+
+def _is_set_up(discourse: Discourse, letter: str, held: int, other: int, verb: int) -> bool:
+    """Whether a verb puts the noun beside it at a locus, as in JOHN i:GIVE:j MARY."""
+    if letter in ("", _FIRST, _SECOND) or other not in discourse.nouns:
+        return False
+    noun = discourse.signs[other]
+    if noun.reading.locus or not discourse.together(other, verb) or discourse.together(held, verb):
+        return False
+    sort = discourse.meaning(other).sort
+    return sort in PEOPLE or is_name(noun) or (held == _NOBODY and sort == "named_place")
+
+
+def link_arguments(signs: list[Sign], marks: Marks) -> None:
+    """Say which chains each verb goes from and to. The chains must have been numbered."""
+    for place, ends in marks.arguments.items():
+        verb = signs[place]
+        source, goal = (signs[end].chain if end >= 0 else "" for end in ends)
+        if verb.link is None and (source or goal):
+            parts = zip(("from", "to"), ends, _loci_of(verb), strict=True)
+            reason = " ".join(
+                f"{word} {signs[end].referent or signs[end].gloss} (locus {letter})"
+                for word, end, letter in parts
+                if end >= 0 and signs[end].chain
+            )
+            verb.link = Link(reason=f"the verb goes {reason}", arguments=(source, goal))
