@@ -1,19 +1,21 @@
-"""Files to examples for training a translator, and silver examples to files."""
+"""Translation on files: pairs to train on, silver pairs, lines to translate and lines to score."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from signloci import conventions, files, formats, pipeline
+from msgspec.structs import asdict
+
+from signloci import batch, conventions, files, formats, pipeline
 from signloci.document import Document, Sign, Utterance
 from signloci.errors import SignlociError
-from signloci.formats import parallel
 from signloci.formats.conllu.words import BEFORE
 from signloci.formats.options import ReadOptions
 from signloci.linearize import linearize
-from signloci.translation import examples, rules, spanish
-from signloci.translation.base import Example
-from signloci.translation.text import detokenize, join_tagged, read_text
+from signloci.progress import Report, silent
+from signloci.translation import Translator, examples, rules, spanish
+from signloci.translation.base import TAG_MARK, Direction, Example, Sentence
+from signloci.translation.text import detokenize, join_tagged, read_text, split_tagged
 from signloci.translation.words import Word
 
 
@@ -26,8 +28,7 @@ class Corpus(NamedTuple):
 def read(paths: Sequence[Path], options: ReadOptions | None = None, language: str = "") -> Corpus:
     """Glosses and their translations, with any tags, from files of lines or from transcripts."""
     options = options or ReadOptions()
-    documents = parallel.read_pairs(paths, options)
-    pipeline._linearize(documents, options.convention, "plain")
+    documents = pipeline.read_pairs(_with_folders(paths), **asdict(options))
     names = sorted({document.convention for document in documents})
     if len(names) > 1:
         raise SignlociError(
@@ -41,7 +42,7 @@ def read(paths: Sequence[Path], options: ReadOptions | None = None, language: st
 
 
 def silver(paths: Sequence[Path], rules_name: str = "lse") -> list[Example]:
-    """Tagged synthetic pairs from Spanish treebanks (CoNLL-U), or from text with a sentence a line."""
+    """Tagged synthetic pairs from Spanish treebanks (CoNLL-U) or text, one sentence a line."""
     rewriting = rules.load(rules_name)
     made = (rewriting.example(words) for path in paths for words in spanish_sentences(path))
     found = [example for example in made if example.glosses.tokens]
@@ -67,10 +68,14 @@ def spanish_sentences(path: Path) -> Iterator[list[Word]]:
             yield spanish.lexicon().analyse([word.form for word in words]) if bare else words
 
 
-def write_silver(made: Sequence[Example], path: Path) -> list[Path]:
+def write_silver(made: Sequence[Example], path: Path, sources: Sequence[Path] = ()) -> list[Path]:
     """One file in the format that its name says, or a folder of two line-aligned tagged files."""
-    if not path.suffix or path.is_dir():
-        written = [path / "gloss.txt", path / "es.txt"]
+    is_folder = not path.suffix or path.is_dir()
+    written = [path / "gloss.txt", path / "es.txt"] if is_folder else [path]
+    for target in filter(Path.exists, written):
+        if any(target.samefile(source) for source in sources):
+            raise SignlociError("this is the input.", "Choose another name.", path=target)
+    if is_folder:
         for target, side in zip(written, ("glosses", "text"), strict=True):
             lines = (f"{join_tagged(getattr(example, side))}\n".encode() for example in made)
             files.write_chunks(target, lines)
@@ -88,6 +93,74 @@ def write_silver(made: Sequence[Example], path: Path) -> list[Path]:
     linearize(document, conventions.load("lse"))
     pipeline.write(document, path)
     return [path]
+
+
+def translate(
+    translator: Translator,
+    lines: Sequence[str],
+    tagger: Path | None = None,
+    convention: str | None = None,
+    report: Report = silent,
+) -> list[str]:
+    """Translate lines, first tagging the glosses that lack tags if the model uses them."""
+    learned = translator.manifest.convention
+    if convention:
+        examples.check_convention(translator, conventions.load(convention).name)
+    sentences = [translator.surface.read(line) for line in lines]
+    if translator.direction is Direction.GLOSS2TEXT and translator.surface.wants_tags:
+        from signloci import tagging
+
+        named = convention or (learned if learned in conventions.NAMES else "plain")
+        predicted = tagging.tag_lines([each.tokens for each in sentences], tagger, named)
+        sentences = [
+            Sentence(each.tokens, each.tags or tuple(tags))
+            for each, tags in zip(sentences, predicted, strict=True)
+        ]
+    return translator.translate_sentences(sentences, report)
+
+
+def score(translator: Translator, held_out: Sequence[Example], report: Report = silent) -> None:
+    """Note in the model's manifest how well it translates the examples."""
+    from signloci.metrics import translation as metrics
+
+    to_text = translator.direction is Direction.GLOSS2TEXT
+    whole = [each for each in held_out if each.glosses.tokens and each.text.tokens]
+    gold = [detokenize(e.text.tokens) if to_text else " ".join(e.glosses.tokens) for e in whole]
+    lines = translator.translate_sentences(
+        [e.glosses if to_text else e.text for e in whole], report
+    )
+    if whole:
+        found = metrics.score(gold, lines, side="text" if to_text else "gloss", resamples=0)
+        translator.manifest.scores = {metrics.TITLES[n]: each.score for n, each in found.items()}
+
+
+def lines_to_score(path: Path, expected: int | None = None) -> list[str]:
+    """Less any tags. Empty lines beyond the `expected` number shift nothing, and are dropped."""
+    if formats.format_of(path) in formats.FORMATS.keys() - {"txt"}:
+        raise SignlociError(
+            "translations are scored from plain text.",
+            "Give a .txt file with one translation a line.",
+            path=path,
+        )
+    lines = [
+        detokenize(split_tagged(line).tokens) if TAG_MARK in line else line
+        for line in files.read_lines(path)
+    ]
+    if expected is not None and (len(lines) < expected or "".join(lines[expected:]).strip()):
+        raise SignlociError(
+            f"it has {len(lines):,} lines, but the gold file has {expected:,}.",
+            "Give one line for each gold line, and an empty one where there is no translation.",
+            path=path,
+        )
+    return lines[:expected]
+
+
+def _with_folders(paths: Sequence[Path]) -> list[Path]:
+    return [
+        found
+        for path in paths
+        for found in (batch.find_inputs([path]) if path.is_dir() else [path])
+    ]
 
 
 def _written_words(tokens: Sequence[Sign]) -> list[Word]:

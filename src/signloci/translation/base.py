@@ -4,22 +4,19 @@ A method is a module with `train` and `load` (see `Method`). It works on tokens 
 `Translator` around it reads lines, restores capitals and spacing, and stores the model.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import Protocol
 
 from msgspec import Struct
 
+from signloci.progress import Report, silent
+
 Tokens = tuple[str, ...]
-Report = Callable[[str, int, int], None]
 
 TAG_MARK = "￨"
 """Joins a token to its tag, as in OpenNMT: `casa￨NOUN`."""
-
-
-def silent(task: str, done: int, total: int) -> None:
-    """The `report` callback of a caller who wants no progress."""
 
 
 class Direction(StrEnum):

@@ -38,19 +38,13 @@ def examples_of(documents: Iterable[Document], language: str) -> list[Example]:
 
 
 def draft(document: Document, translator: Translator) -> None:
-    """Put a draft translation in each utterance's `drafts`. People's translations stay as they are."""
+    """Fill each utterance's `drafts`. People's translations stay as they are."""
     if translator.direction is not Direction.GLOSS2TEXT:
         raise SignlociError(
             "the translator turns text into glosses, and a draft needs the other direction.",
             "Train one with: signloci train translator DATA --direction gloss2text",
         )
-    learned, found = translator.manifest.convention, document.convention
-    if learned != found and "plain" not in (learned, found) and found:
-        raise SignlociError(
-            f"the translator learned {learned} glosses, but these are {found}.",
-            f"Train one on {found} data, or name the right convention with --convention.",
-            path=document.path or None,
-        )
+    check_convention(translator, document.convention, document.path or None)
     language = translator.surface.language or UNKNOWN_LANGUAGE
     sentences = [_glosses(utterance, document) for utterance in document.utterances]
     lines = translator.translate_sentences(sentences)
@@ -59,6 +53,16 @@ def draft(document: Document, translator: Translator) -> None:
             utterance.drafts[language] = line
         else:
             utterance.drafts.pop(language, None)
+
+
+def check_convention(translator: Translator, found: str, path: str | None = None) -> None:
+    learned = translator.manifest.convention
+    if found and learned != found and "plain" not in (learned, found):
+        raise SignlociError(
+            f"the translator learned {learned} glosses, but these are {found}.",
+            f"Train one on {found} data, or name the right convention with --convention.",
+            path=path,
+        )
 
 
 def _glosses(utterance: Utterance, document: Document) -> Sentence:

@@ -13,7 +13,7 @@ from signloci import files
 from signloci.errors import SignlociError
 from signloci.translation import spanish
 from signloci.translation.base import Example, Sentence
-from signloci.translation.text import read_text
+from signloci.translation.text import is_word, read_text, tokenize
 from signloci.translation.words import Word, forms
 
 NAMES = ("lse",)
@@ -95,12 +95,12 @@ class Rules:
         for rule, bits, needs in zip(self.rules, self._bits, self._needs, strict=True):
             if present & needs == needs:
                 glosses = _rewrite(glosses, rule, bits)
-        return glosses
+        return [gloss for gloss in glosses if is_word(gloss.text)]
 
     def example(self, words: Sequence[Word]) -> Example:
         """A silver pair, in which each gloss has the tag of the word that it came from."""
         glosses = self.apply(words)
-        text = [(token, word.upos) for word in words for token in forms([word])]
+        text = [tagged for word in words for tagged in _tagged_tokens(word)]
         return Example(
             Sentence(tuple(each.text for each in glosses), tuple(each.upos for each in glosses)),
             Sentence(tuple(token for token, _ in text), tuple(tag for _, tag in text)),
@@ -110,7 +110,9 @@ class Rules:
         if (passes := self._passes.get(word)) is None:
             passes = sum(bit for pattern, bit in self._bit.items() if pattern.accepts(word))
             self._passes[word] = passes
-        text = word.lemma.upper().replace("_", "-").replace(" ", "-")
+        text = word.lemma.upper()
+        if not text.isalnum():
+            text = "-".join(filter(is_word, tokenize(text.replace("_", " ")))) or text
         return Gloss(text, word.upos, place, passes)
 
 
@@ -134,6 +136,17 @@ def _rewrite(glosses: list[Gloss], rule: Rule, bits: list[int]) -> list[Gloss]:
                     result.append(Gloss(item.gloss, item.upos or source.upos, source.origin))
                     present.add(item.gloss)
     return result + glosses[done:]
+
+
+def _tagged_tokens(word: Word) -> list[tuple[str, str]]:
+    """In a name such as `Banco_de_España`, the small words keep their own tags."""
+    pieces = forms([word])
+    if len(pieces) == 1:
+        return [(pieces[0], word.upos)]
+    return [
+        (each.form, word.upos if each.form[0].isupper() else each.upos)
+        for each in spanish.lexicon().analyse(tokenize(" ".join(pieces)))
+    ]
 
 
 @cache

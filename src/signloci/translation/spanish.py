@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import msgspec
@@ -159,7 +160,7 @@ def _count_contexts(treebank: Sequence[Sequence[Word]]) -> dict[str, dict[str, f
     overall = Counter(word.upos for words in treebank for word in words)
     following: dict[str, Counter[str]] = defaultdict(Counter)
     for words in treebank:
-        for before, word in zip(words, words[1:], strict=False):
+        for before, word in pairwise(words):
             following[before.upos][word.upos] += 1
             following[before.form.lower()][word.upos] += 1
     size = overall.total()

@@ -28,7 +28,7 @@ class Surface(Struct, frozen=True, kw_only=True):
         glosses = (gloss for example in examples for gloss in example.glosses.tokens)
         return cls(
             direction=settings.direction,
-            language=settings.language or convention.language,
+            language=convention.language if settings.language in ("", "und") else settings.language,
             casing=Casing.learn(example.text.tokens for example in (*examples, *silver)),
             spelling=Spelling.learn(glosses, convention.name),
             wants_tags=settings.features != "none",
@@ -45,6 +45,12 @@ class Surface(Struct, frozen=True, kw_only=True):
             return Sentence(self.casing.neutral(sentence.tokens), tags)
         glosses = self._glosses(sentence)
         return Sentence(tuple(gloss.lower() for gloss in glosses.tokens), glosses.tags)
+
+    def target(self, line: str) -> Tokens:
+        """A line in the language that is translated into."""
+        if self.direction is Direction.TEXT2GLOSS:
+            return self._glosses(split_tagged(line)).tokens
+        return self.casing.neutral(read_text(line).tokens)
 
     def pairs(self, examples: Sequence[Example]) -> list[Pair]:
         if self.direction is Direction.TEXT2GLOSS:

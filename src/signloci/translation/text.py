@@ -52,7 +52,8 @@ def balanced(tokens: Sequence[str], *, inverted_marks: bool = False) -> list[str
     for token in tokens:
         last = result[-1] if result else ""
         pauses = last in _PAUSES or last in _OPENING or not last
-        if token in strays or (token in _PAUSES and (pauses or last in _ENDING)):
+        ended = last in _ENDING and (token in _ENDING or token in _PAUSES)
+        if token in strays or ended or (token in _PAUSES and pauses):
             continue
         if token in _ENDING and last in _PAUSES:
             result.pop()
@@ -132,10 +133,11 @@ class Casing(Struct, frozen=True):
         return cls(capitals > 0, {low: token for low, token in commonest.items() if low != token})
 
     def neutral(self, tokens: Tokens) -> Tokens:
-        """Take away the capitals that only open a sentence or a question within one."""
+        """Take away the capitals that only open a sentence or question, or that fill a line."""
         result = list(tokens)
         asking = (place + 1 for place, token in enumerate(tokens[:-1]) if token in _INVERTED)
-        for place in (*openers(tokens), *asking):
+        shouted = "".join(tokens).isupper()
+        for place in range(len(tokens)) if shouted else (*openers(tokens), *asking):
             low = tokens[place].lower()
             result[place] = self.usual.get(low, low)
         return tuple(result)

@@ -11,19 +11,17 @@ import msgspec
 
 from signloci import modelfile
 from signloci.errors import SignlociError
+from signloci.progress import Report, silent
 from signloci.translation.base import (
     Direction,
     Engine,
     Example,
     Method,
-    Report,
     Sentence,
     Settings,
     TrainingData,
-    silent,
 )
 from signloci.translation.surface import Surface
-from signloci.translation.text import tokenize
 
 METHODS = {"phrases": "phrases", "lstm": "neural.lstm", "pretrained": "neural.pretrained"}
 """Each method's module in this package, imported at first use."""
@@ -78,7 +76,7 @@ def train(
         train=surface.pairs(examples),
         dev=surface.pairs(dev),
         silver=surface.pairs(silver),
-        monolingual=[surface.casing.neutral(tokenize(line)) for line in monolingual],
+        monolingual=[tokens for tokens in map(surface.target, monolingual) if tokens],
     )
     if not data.train:
         raise SignlociError(

@@ -2,10 +2,10 @@
 
 units      a source becomes lemmas, or the words of its glosses
 alignment  which words of each training pair translate each other
-lattice    every option for every stretch: from `corpus`, `memory`, `plain_spanish` or a copy
-search     candidates, by a weighted sum of features, among them each `language_model`
-choice     the candidate that the others and the nearest training pairs most agree with
-tuning     the weights of both steps, from blocks of the training data held out in turn
+knowledge  the options for a phrase: from the `corpus`, the `memory`, `plain_spanish` or a copy
+lattice    all options for a batch of sentences, with their features and a `forecast` for each
+search     the best path by a weighted sum of features, among them each `language_model`
+tuning     the weights, from blocks of the training data that `training` holds out in turn
 """
 
 from signloci.translation.phrases.engine import load

@@ -2,7 +2,8 @@
 spelling, trained in both directions so that the two agree (Liang et al. 2006)."""
 
 from collections.abc import Sequence
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 
 import numpy as np
 
@@ -17,7 +18,7 @@ _DIAGONAL = 2.0  # how fast the prior falls away from the diagonal
 _UNALIGNED = 0.3  # the prior chance that a word has no counterpart
 _LIKE_SPELLING = 2.0  # the links that a pair of like words is credited with
 _SMOOTHING = 1.0
-_THRESHOLD = 0.35
+_THRESHOLD = 0.5
 
 
 def align(sources: Sequence[Tokens], targets: Sequence[Tokens]) -> list[Links]:
@@ -87,5 +88,6 @@ def _alike(source: _Side, firsts: Ints, target: _Side, seconds: Ints) -> Floats:
     likeness = np.zeros(len(firsts), np.float32)
     for pair in np.flatnonzero(openings[0][firsts] == openings[1][seconds]):
         words = [source.words[firsts[pair]], target.words[seconds[pair]]]
-        likeness[pair] = (len(commonprefix(words)) / max(map(len, words))) ** 2
+        shared = takewhile(bool, map(eq, *words))
+        likeness[pair] = (sum(shared) / max(map(len, words))) ** 2
     return likeness

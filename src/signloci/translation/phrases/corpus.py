@@ -2,7 +2,7 @@
 (Callison-Burch et al. 2005), so that no phrase table is built or stored."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import log
 from typing import NamedTuple
 
@@ -15,12 +15,26 @@ _SAMPLE = 150  # occurrences of a phrase that are looked at
 _LOOSE_BEFORE, _LOOSE_AFTER = 3, 2  # unaligned words that a phrase may take in
 _LONGEST_GROWTH = 8  # how many more words than its source a phrase may have
 _NOTHING = ""
+_FLOOR = 0.003
+_LOG_FLOOR = log(_FLOOR)
+
+_Chances = dict[str, dict[str, float]]
+
+
+class Source(NamedTuple):
+    units: Tokens
+    written: Tokens  # the words or glosses that reducing them to units changed or left out
 
 
 class Aligned(Struct, frozen=True, array_like=True, gc=False):
     source: Tokens
     target: Tokens
     links: Links
+    written: Tokens  # as in Source
+
+    @property
+    def whole_source(self) -> Source:
+        return Source(self.source, self.written)
 
     def __post_init__(self) -> None:
         if not all(0 <= a < len(self.source) and 0 <= b < len(self.target) for a, b in self.links):
@@ -45,9 +59,9 @@ class Corpus:
             firsts, seconds = {a for a, _ in pair.links}, {b for _, b in pair.links}
             joined += [(word, _NOTHING) for a, word in enumerate(source) if a not in firsts]
             joined += [(_NOTHING, word) for b, word in enumerate(target) if b not in seconds]
-        self._joint = Counter(joined)
-        self._of_source = Counter(first for first, _ in joined)
-        self._of_target = Counter(second for _, second in joined)
+        joint = Counter(joined)
+        self._forward = _log_chances(joint)
+        self._backward = _log_chances({(b, a): count for (a, b), count in joint.items()})
         self._extended: set[Tokens] = set()
 
     def translations(self, phrase: Tokens) -> Found:
@@ -73,15 +87,30 @@ class Corpus:
 
     def lexical_weights(self, source: Tokens, target: Tokens) -> tuple[float, float]:
         """How well each side's words are explained by the other's (Koehn et al. 2003), as logs."""
-        joint, of_source, of_target = self._joint.get, self._of_source, self._of_target
-        forward = backward = 0.0
-        for word in target:
-            chance = max(joint((a, word), 0) / (of_source[a] + 1) for a in (*source, _NOTHING))
-            forward += log(chance + 0.003)
-        for word in source:
-            chance = max(joint((word, b), 0) / (of_target[b] + 1) for b in (*target, _NOTHING))
-            backward += log(chance + 0.003)
-        return forward, backward
+        return _explained(target, source, self._forward), _explained(source, target, self._backward)
+
+
+def _log_chances(joint: Mapping[tuple[str, str], int]) -> _Chances:
+    """From counts of (given word, word) to log p(word | given word), by word and given word."""
+    totals: Counter[str] = Counter()
+    for (given, _), count in joint.items():
+        totals[given] += count
+    chances: _Chances = {}
+    for (given, word), count in joint.items():
+        chances.setdefault(word, {})[given] = log(count / (totals[given] + 1) + _FLOOR)
+    return chances
+
+
+def _explained(words: Tokens, by: Tokens, chances: _Chances) -> float:
+    total = 0.0
+    for word in words:
+        row = chances.get(word, {})
+        likeliest = row.get(_NOTHING, _LOG_FLOOR)
+        for given in by:
+            if given in row and row[given] > likeliest:
+                likeliest = row[given]
+        total += likeliest
+    return total
 
 
 def _extract(pair: Aligned, start: int, end: int) -> list[Tokens]:

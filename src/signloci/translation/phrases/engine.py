@@ -1,24 +1,29 @@
 """A trained phrase-based translator, and its parts in a model file."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 import msgspec
 import numpy as np
 from msgspec import Struct
 
-from signloci.translation.base import Direction, Report, Sentence, Tokens, silent
-from signloci.translation.phrases import choice, lattice, plain_spanish
-from signloci.translation.phrases.corpus import Aligned
+from signloci.progress import Report, silent
+from signloci.translation.base import Direction, Sentence, Tokens
+from signloci.translation.phrases import lattice, plain_spanish
+from signloci.translation.phrases.corpus import Aligned, Source
+from signloci.translation.phrases.forecast import Forecast
+from signloci.translation.phrases.knowledge import Dictionary, Knowledge, Outside
 from signloci.translation.phrases.language_model import LanguageModel
-from signloci.translation.phrases.lattice import Dictionary, Knowledge, Lattice
+from signloci.translation.phrases.lattice import Lattice
 from signloci.translation.phrases.ngrams import Floats
 from signloci.translation.phrases.search import LONGEST_SOURCE, search
-from signloci.translation.phrases.units import FromGlosses, FromText
+from signloci.translation.phrases.units import FromGlosses, FromText, source_of
 from signloci.translation.spelling import Spelling
 
-BATCH = 250
+_DRAWS = 6
+_BATCH_SENTENCES, _BATCH_UNITS = 250, 1_500
 USERS_MODEL = "monolingual.lm"
 _STORED = "phrases.json"
 
@@ -32,8 +37,8 @@ class Stored(Struct, kw_only=True):
     # The units of each training gloss, since a user's own convention may not be at hand later.
     units: dict[str, Tokens] = {}
     pairs: list[Aligned] = []
-    search_weights: dict[str, float] = msgspec.field(default_factory=lattice.STARTING_WEIGHTS.copy)
-    choice_weights: dict[str, float] = msgspec.field(default_factory=choice.STARTING_WEIGHTS.copy)
+    forecasts: list[Forecast] = []
+    weights: dict[str, float] = msgspec.field(default_factory=lattice.STARTING_WEIGHTS.copy)
 
     def reader(self) -> FromGlosses | FromText:
         if self.direction is Direction.TEXT2GLOSS:
@@ -46,39 +51,48 @@ class Stored(Struct, kw_only=True):
 class PhraseEngine:
     def __init__(self, stored: Stored, outside: Mapping[str, bytes]) -> None:
         """`outside` has the parts that do not come from the training pairs."""
-        self.stored, self._outside = stored, outside
+        self.stored, self._outside_parts = stored, outside
         self.units = stored.reader()
-        phrases = outside.get(plain_spanish.PHRASES, b"{}")
-        self._dictionary = msgspec.json.decode(phrases, type=Dictionary)
-        self._models = [
-            LanguageModel.unpack(outside[name]) if name in outside else None
-            for name in (plain_spanish.MODEL, USERS_MODEL)
-        ]
+        names = plain_spanish.MODEL, USERS_MODEL
+        self._outside = Outside(
+            msgspec.json.decode(outside.get(plain_spanish.PHRASES, b"{}"), type=Dictionary),
+            *(LanguageModel.unpack(outside[name]) if name in outside else None for name in names),
+        )
 
     def knowledge_of(self, pairs: Sequence[Aligned]) -> Knowledge:
-        return Knowledge(pairs, self.units.copy, self._dictionary, self._models)
+        return Knowledge(pairs, self.units.copy, self._outside)
 
     @cached_property
     def _knowledge(self) -> Knowledge:
         return self.knowledge_of(self.stored.pairs)
 
     def decode(self, sources: Sequence[Sentence], report: Report = silent) -> list[Tokens]:
-        search_weights = vector(self.stored.search_weights, lattice.FEATURES)
-        choice_weights = vector(self.stored.choice_weights, choice.FEATURES)
-        wholes = [_pieces(self.units.source(source.tokens)) for source in sources]
-        pieces = sorted(dict.fromkeys(piece for whole in wholes for piece in whole), key=len)
+        wholes = [_pieces(source_of(source.tokens, self.units)) for source in sources]
+        pieces = list(dict.fromkeys(piece for whole in wholes for piece in whole))
         targets: list[Tokens] = []
-        for start in range(0, len(pieces), BATCH):
-            options = Lattice(self._knowledge, pieces[start : start + BATCH])
-            found = search(options, search_weights)
-            features, _ = choice.describe(options, found, search_weights)
-            targets += choice.choose(found, features, choice_weights)
+        for batch in batches_of(pieces):
+            targets += self._translate(pieces[batch])
             report("Translating", len(targets), len(pieces))
         target_of = dict(zip(pieces, targets, strict=True))
         return [tuple(word for piece in whole for word in target_of[piece]) for whole in wholes]
 
+    def _translate(self, sources: list[Source]) -> list[Tokens]:
+        options = Lattice(self._knowledge, sources)
+        if self.stored.forecasts:
+            options.add_forecast(self.stored.forecasts)
+        found = search(options, vector(self.stored.weights), _DRAWS)
+        # A sentence's candidates come best first. The best one with words is taken.
+        candidates = zip(found.sentences.tolist(), found.targets, strict=True)
+        best = {number: target for number, target in reversed(list(candidates)) if target}
+        return [
+            self._knowledge.remembered(units, options.nearest[number], options.cosines[number])
+            or best.get(number)
+            or tuple(word for unit in units for word in self.units.copy(unit))
+            for number, (units, _) in enumerate(sources)
+        ]
+
     def parts(self) -> dict[str, bytes]:
-        return {_STORED: msgspec.json.encode(self.stored), **self._outside}
+        return {_STORED: msgspec.json.encode(self.stored), **self._outside_parts}
 
 
 def load(parts: Mapping[str, bytes]) -> PhraseEngine:
@@ -88,12 +102,26 @@ def load(parts: Mapping[str, bytes]) -> PhraseEngine:
     return PhraseEngine(stored, {name: part for name, part in parts.items() if name != _STORED})
 
 
-def vector(weights: Mapping[str, float], names: Sequence[str]) -> Floats:
+def batches_of(sources: Sequence[Source]) -> Iterator[slice]:
+    """Runs of sentences that are searched together, in a bounded amount of memory."""
+    start = units = 0
+    for end, source in enumerate(sources, 1):
+        units += len(source.units)
+        if units >= _BATCH_UNITS or end - start == _BATCH_SENTENCES or end == len(sources):
+            yield slice(start, end)
+            start, units = end, 0
+
+
+def vector(weights: Mapping[str, float]) -> Floats:
     """A feature that is newer than the model has no weight in it."""
-    return np.array([weights.get(name, 0.0) for name in names], np.float32)
+    return np.array([weights.get(name, 0.0) for name in lattice.FEATURES], np.float32)
 
 
-def _pieces(source: Tokens) -> list[Tokens]:
+def _pieces(source: Source) -> list[Source]:
     """A line that is too long for the search is translated in equal pieces."""
-    count = -(-len(source) // LONGEST_SOURCE)
-    return [source[n * len(source) // count : (n + 1) * len(source) // count] for n in range(count)]
+    size = len(source.units)
+    if size <= LONGEST_SOURCE:
+        return [source]
+    count = -(-size // LONGEST_SOURCE)
+    cuts = pairwise(n * size // count for n in range(count + 1))
+    return [Source(source.units[start:end], ()) for start, end in cuts]

@@ -1,13 +1,14 @@
 """An n-gram language model with interpolated Kneser-Ney smoothing (Chen and Goodman 1999)."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import msgspec
 import numpy as np
 
 from signloci.translation.base import Tokens
 from signloci.translation.phrases import ngrams
-from signloci.translation.phrases.ngrams import ORDER, Floats, Table, Windows
+from signloci.translation.phrases.ngrams import ANYWHERE, END, ORDER, START, Floats, Table, Windows
 
 _UNSEEN = 1e-6
 _STEPS = 12  # a stored probability is one byte: its negative logarithm, in twelfths
@@ -22,8 +23,8 @@ class LanguageModel:
         self._own, self._left_over = own, left_over
 
     @classmethod
-    def count(cls, sentences: Sequence[Tokens], *, prune: bool = False) -> "LanguageModel":
-        """With `prune`, the n-grams of three or more words that occur once are forgotten."""
+    def count(cls, sentences: Sequence[Tokens], *, fewest: int = 1) -> "LanguageModel":
+        """N-grams of three or more words are forgotten if they count less than `fewest`."""
         _, (grams, contexts, _) = ngrams.sentence_windows(sentences)
         own, left_over = [], []
         rows = np.arange(len(grams))
@@ -33,8 +34,8 @@ class LanguageModel:
             rows = rows[first]
             once, twice = np.count_nonzero(counts == 1), np.count_nonzero(counts == 2)
             kept = counts - (once + 1) / (once + 2 * twice + 2)
-            if prune and n >= 2:
-                kept[counts == 1] = 0
+            if n >= 2:
+                kept[counts < fewest] = 0
             context = contexts[rows, n - 1] if n else np.zeros(len(rows), np.uint32)
             context_keys, which = np.unique(context, return_inverse=True)
             share = kept / np.bincount(which, counts)[which]
@@ -47,12 +48,17 @@ class LanguageModel:
             Table(*map(np.concatenate, zip(*left_over, strict=True)), missing=1.0),
         )
 
-    def log_probabilities(self, words: Windows) -> Floats:
+    def judge(self, words: Windows) -> tuple[Floats, Floats]:
+        """Each word's log probability, and how odd it is that it never followed the word before.
+
+        Smoothing is kind to `los el`. Had two such common words ever met, they would have here.
+        """
         own, left_over = self._own[words.grams], self._left_over[words.contexts]
         probability = own[:, 0] + _UNSEEN
         for n in range(1, ORDER):
             probability = own[:, n] + left_over[:, n - 1] * probability
-        return np.log(probability)
+        chance = own[:, 0] * self._own[words.contexts[:, 0]] * len(self._own.keys)
+        return np.log(probability), np.log1p(chance) * (own[:, 1] == 0)
 
     def pack(self) -> bytes:
         return msgspec.msgpack.encode((_pack(self._own), _pack(self._left_over)))
@@ -63,10 +69,24 @@ class LanguageModel:
         return cls(_unpack(own, 0.0), _unpack(left_over, 1.0))
 
 
+def shapes_of(sentences: Sequence[Tokens]) -> list[Tokens]:
+    """Short words and the endings of long ones: a model of these knows agreement and word order."""
+    return [tuple(map(_shape, sentence)) for sentence in sentences]
+
+
+@lru_cache(maxsize=2**18)
+def _shape(word: str) -> str:
+    if len(word) <= 3 or "." in word or word in (START, END, ANYWHERE):
+        return word
+    letters = word.rstrip("0123456789")
+    return f"{'A' if word.istitle() else 'a' if letters.isalpha() else '+'}-{letters[-2:]}"
+
+
 def _pack(table: Table) -> _Packed:
     """The gaps between sorted keys, low bytes apart from high ones, compress to half their size."""
-    gaps = np.diff(table.keys, prepend=np.uint32(0)).astype("<u4")
-    steps = np.clip(np.rint(-np.log(table.values) * _STEPS), 0, 255)
+    order = np.lexsort((table.values, table.keys))
+    gaps = np.diff(table.keys[order], prepend=np.uint32(0)).astype("<u4")
+    steps = np.clip(np.rint(-np.log(table.values[order]) * _STEPS), 0, 255)
     return gaps.view(np.uint8).reshape(-1, 4).T.tobytes(), steps.astype(np.uint8).tobytes()
 
 

@@ -107,16 +107,15 @@ def sentence_windows(sentences: Sequence[Tokens]) -> tuple[Ints, Windows]:
 
 
 class Table:
-    """A number for each of some keys, and `missing` for all others."""
+    """A hash table of numbers that is read with whole arrays of keys. Others give `missing`."""
 
     def __init__(self, keys: Keys, values: NDArray[np.floating], missing: float = 0.0) -> None:
-        order = np.argsort(keys, kind="stable")
+        self._bits, self._missing = len(keys).bit_length() + 1, missing
+        buckets = self._buckets(keys)
+        order = np.argsort(buckets)
         self.keys, self.values = keys[order], values[order].astype(np.float32)
-        self._missing = missing
-        # Most keys that are looked up are not there, and one probe of this filter says so.
-        self._shift = np.uint32(max(29 - len(keys).bit_length(), 6))
-        self._filter = np.zeros(1 << 32 - int(self._shift), np.bool_)
-        self._filter[(keys * _MULTIPLIER) >> self._shift] = True
+        sizes = np.bincount(buckets, minlength=1 << self._bits)
+        self._bounds = np.r_[0, np.cumsum(sizes)].astype(np.int32)
 
     @classmethod
     def of_sums(cls, keys: Keys, values: NDArray[np.floating]) -> "Table":
@@ -124,10 +123,18 @@ class Table:
         return cls(distinct, np.bincount(which, values, len(distinct)).astype(np.float32))
 
     def __getitem__(self, keys: Keys) -> Floats:
-        flat = keys.ravel()
-        result = np.full(len(flat), self._missing, np.float32)
-        likely = np.flatnonzero(self._filter[(flat * _MULTIPLIER) >> self._shift])
-        places = np.minimum(np.searchsorted(self.keys, flat[likely]), len(self.keys) - 1)
-        found = self.keys[places] == flat[likely]
-        result[likely[found]] = self.values[places[found]]
+        wanted = keys.ravel()
+        result = np.full(len(wanted), self._missing, np.float32)
+        buckets = self._buckets(wanted)
+        places, ends = self._bounds.take(buckets), self._bounds.take(buckets + 1)
+        rows = np.flatnonzero(places < ends)
+        places, ends = places[rows], ends[rows]
+        while len(rows):
+            found = self.keys.take(places) == wanted[rows]
+            result[rows[found]] = self.values.take(places[found])
+            more = np.flatnonzero(~found & (places + 1 < ends))
+            rows, places, ends = rows[more], places[more] + 1, ends[more]
         return result.reshape(keys.shape)
+
+    def _buckets(self, keys: Keys) -> Ints:
+        return ((keys * _MULTIPLIER) >> np.uint32(32 - self._bits)).astype(np.intp)

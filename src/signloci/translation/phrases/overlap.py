@@ -1,9 +1,4 @@
-"""How many n-grams of words and of letters candidates share with other sentences.
-
-These are the counts behind BLEU and chrF, for thousands of candidates at once. Against references
-they tune the weights. Against the other candidates they find the one that most agree with (minimum
-Bayes risk: Kumar and Byrne 2004, DeNero et al. 2009).
-"""
+"""The counts behind BLEU and chrF, for thousands of candidates at once, as tuning needs them."""
 
 from collections.abc import Sequence
 
@@ -45,15 +40,13 @@ class Bags:
                 result.append((both >> 32, ngrams.mix(both.astype(np.uint32), ngrams.ranks(both))))
         return result
 
-    def against(self, others: "Bags", weights: Floats) -> Floats:
-        """For each text, (matches, own n-grams, theirs) by KINDS, as a mean over its others."""
+    def against(self, references: "Bags") -> Floats:
+        """For each text, (matches, own n-grams, its reference's n-grams) by KINDS."""
         matches = [
-            np.bincount(owners, Table.of_sums(theirs, weights[holders])[keys], len(self.sizes))
-            for (owners, keys), (holders, theirs) in zip(self._kinds, others._kinds, strict=True)
+            np.bincount(owners, Table(theirs, np.ones(len(theirs)))[keys], len(self.sizes))
+            for (owners, keys), (_, theirs) in zip(self._kinds, references._kinds, strict=True)
         ]
-        count = int(self.sentences.max()) + 1
-        expected = ngrams.sums(others.sentences, others.sizes * weights[:, None], count)
-        counts = [np.column_stack(matches), self.sizes, expected[self.sentences]]
+        counts = [np.column_stack(matches), self.sizes, references.sizes[self.sentences]]
         return np.stack(counts, axis=1).astype(np.float32)
 
 

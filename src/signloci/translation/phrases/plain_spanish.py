@@ -39,7 +39,7 @@ def build(sentences: Sequence[Sequence[Word]], path: Path = PATH) -> None:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for words in sentences:
         for glosses, phrase in _phrases(words):
-            if source := " ".join(units.source(glosses)):
+            if source := " ".join(units.units(glosses)):
                 counts[source][phrase] += _EVERYDAY if len(words) <= _SHORT else 1
     phrases = {
         source: {
@@ -48,7 +48,7 @@ def build(sentences: Sequence[Sequence[Word]], path: Path = PATH) -> None:
         for source, found in sorted(counts.items())
         if found.total() >= (2 if " " not in source else _EVERYDAY + 1)
     }
-    model = LanguageModel.count(texts, prune=True)
+    model = LanguageModel.count(texts, fewest=2)
     modelfile.save(path, _MANIFEST, {MODEL: model.pack(), PHRASES: msgspec.json.encode(phrases)})
 
 

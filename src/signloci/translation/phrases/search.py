@@ -23,12 +23,11 @@ _MOVES = 24  # pairs of a node and a span that are tried for a stack
 _ARCS = 80  # that are scored in full for a stack
 _NODES = 16  # in a stack
 _WINDOW = 4  # how far past the first untranslated word a phrase may end
-_DRAWS = 60
-_TEMPERATURE = 1.5
+_TEMPERATURE = 3.0
 
 
 class Candidates(NamedTuple):
-    """Distinct translations, sentence by sentence."""
+    """Distinct translations, sentence by sentence and the best first."""
 
     sentences: Ints
     targets: list[Tokens]
@@ -54,11 +53,11 @@ class _Arcs(NamedTuple):
     regrets: Floats  # how far the best path through it falls short of the best into its node
 
 
-def search(lattice: Lattice, weights: Floats) -> Candidates:
+def search(lattice: Lattice, weights: Floats, draws: int) -> Candidates:
     beam = _Beam(lattice, weights)
     for covered in range(1, int(lattice.sizes.max()) + 1):
         beam.fill(covered)
-    return beam.draw()
+    return beam.draw(draws)
 
 
 class _Beam:
@@ -79,7 +78,7 @@ class _Beam:
         self.fixed, self.guesses = fixed - par, guesses - par
 
         zeros = np.zeros(count, np.intp)
-        history, scores = ngrams.history(START, count), np.zeros(count, np.float32)
+        history, scores = lattice.history(START, count), np.zeros(count, np.float32)
         self.nodes = _Nodes(
             np.arange(count), zeros.astype(np.int64), zeros, history, scores, zeros, zeros
         )
@@ -160,11 +159,11 @@ class _Beam:
         chosen = ngrams.best(sentences[moves], scores[moves] + self.guesses[options], _ARCS)
         return origins[moves[chosen]], options[chosen], jumps[moves[chosen]]
 
-    def draw(self) -> Candidates:
+    def draw(self, draws: int) -> Candidates:
         """The best path, and others at random: the better, the likelier."""
         arcs = _Arcs(*map(np.concatenate, zip(*self.arcs, strict=True)))
         count = len(self.last_nodes)
-        at = np.repeat(self.last_nodes, _DRAWS)
+        at = np.repeat(self.last_nodes, draws)
         features = np.zeros((len(at), FIXED + len(self.weights)), np.float32)
         running = np.r_[0, np.cumsum(np.exp(-arcs.regrets / _TEMPERATURE), dtype=np.float64)]
         steps = []
@@ -173,7 +172,7 @@ class _Beam:
             first = self.nodes.first_arcs[at[walking]]
             last = first + self.nodes.arc_counts[at[walking]] - 1
             # Every sentence has the same luck, so that none depends on the rest of its batch.
-            luck = np.r_[0, random.random(_DRAWS - 1)][walking % _DRAWS]
+            luck = np.r_[0, random.random(draws - 1)][walking % draws]
             drawn = running[first] + luck * (running[last + 1] - running[first])
             taken = np.clip(np.searchsorted(running, drawn, "right") - 1, first, last)
             options = arcs.options[taken]
@@ -181,13 +180,13 @@ class _Beam:
             steps.append(np.full(len(at), -1))
             steps[-1][walking] = options
             at[walking] = arcs.origins[taken]
-        return self._distinct(np.column_stack(steps[:0:-1]), features)
+        return self._distinct(np.column_stack(steps[:0:-1]), features, draws)
 
-    def _distinct(self, paths: Ints, features: Floats) -> Candidates:
+    def _distinct(self, paths: Ints, features: Floats, draws: int) -> Candidates:
         """Of the paths that give the same words, the best."""
         phrases = [*self.lattice.targets, ()]
-        sentences = np.arange(len(paths)) // _DRAWS
-        order = ngrams.best(sentences, features @ self.all_weights, _DRAWS)
+        sentences = np.arange(len(paths)) // draws
+        order = ngrams.best(sentences, features @ self.all_weights, draws)
         found: dict[tuple[int, Tokens], int] = {}
         for row, sentence, path in zip(
             order.tolist(), sentences.tolist(), paths[order].tolist(), strict=True

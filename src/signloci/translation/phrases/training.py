@@ -8,25 +8,35 @@ import numpy as np
 
 from signloci import conventions
 from signloci.errors import SignlociError
-from signloci.translation.base import Direction, Pair, Report, Settings, TrainingData, silent
-from signloci.translation.phrases import choice, lattice, ngrams, plain_spanish
+from signloci.progress import Report, silent
+from signloci.translation.base import Direction, Pair, Settings, TrainingData
+from signloci.translation.phrases import forecast, lattice, ngrams, plain_spanish
 from signloci.translation.phrases.alignment import align
 from signloci.translation.phrases.corpus import Aligned
-from signloci.translation.phrases.engine import BATCH, USERS_MODEL, PhraseEngine, Stored, vector
+from signloci.translation.phrases.engine import (
+    USERS_MODEL,
+    PhraseEngine,
+    Stored,
+    batches_of,
+    vector,
+)
+from signloci.translation.phrases.forecast import Forecast
 from signloci.translation.phrases.language_model import LanguageModel
 from signloci.translation.phrases.lattice import Lattice
 from signloci.translation.phrases.ngrams import Floats, Ints
 from signloci.translation.phrases.overlap import Bags
 from signloci.translation.phrases.search import LONGEST_SOURCE, search
 from signloci.translation.phrases.tuning import tune
-from signloci.translation.phrases.units import FromGlosses
+from signloci.translation.phrases.units import FromGlosses, source_of
 from signloci.translation.spelling import Spelling
 
 _LONGEST_PAIR = 150  # words on either side; aligning takes the product of the two
 _FEWEST_TO_TUNE = 100  # pairs
 _BLOCKS = 8
 _HELD_OUT = 1_000  # pairs, in a corpus so large that one such part is enough
-_ROUNDS = 3
+_ROUNDS = 4
+_DRAWS = 50  # candidates for a sentence in a round
+_NETWORKS = 4
 
 
 class _Batch(NamedTuple):
@@ -54,14 +64,15 @@ def train(data: TrainingData, settings: Settings, report: Report = silent) -> Ph
         outside[USERS_MODEL] = LanguageModel.count(data.monolingual).pack()
     engine = PhraseEngine(stored, outside)
     if len(stored.pairs) >= _FEWEST_TO_TUNE and (batches := list(_held_out(engine, report))):
+        stored.forecasts = _forecasts(batches, settings.seed)
         _tune(stored, batches, report)
     return engine
 
 
 def _aligned(pairs: Sequence[Pair], stored: Stored) -> list[Aligned]:
     reader = stored.reader()
-    reduced = [(reader.source(pair.source.tokens), pair.target) for pair in pairs]
-    kept = [sides for sides in reduced if max(map(len, sides)) <= _LONGEST_PAIR]
+    reduced = [(source_of(pair.source.tokens, reader), pair.target) for pair in pairs]
+    kept = [(a, b) for a, b in reduced if max(len(a.units), len(b)) <= _LONGEST_PAIR]
     if not kept:
         raise SignlociError(
             f"every training pair is longer than the limit of {_LONGEST_PAIR} words.",
@@ -69,10 +80,13 @@ def _aligned(pairs: Sequence[Pair], stored: Stored) -> list[Aligned]:
         )
     stem = cache(reader.stem)
     links = align(
-        [tuple(map(str.lower, source)) for source, _ in kept],
+        [tuple(map(str.lower, source.units)) for source, _ in kept],
         [tuple(map(stem, target)) for _, target in kept],
     )
-    return [Aligned(*sides, found) for sides, found in zip(kept, links, strict=True)]
+    return [
+        Aligned(source.units, target, found, source.written)
+        for (source, target), found in zip(kept, links, strict=True)
+    ]
 
 
 def _folds(count: int) -> list[list[int]]:
@@ -91,43 +105,46 @@ def _held_out(engine: PhraseEngine, report: Report) -> Iterator[_Batch]:
         out = set(fold)
         knowledge = engine.knowledge_of([pair for n, pair in enumerate(pairs) if n not in out])
         tests = [pairs[n] for n in fold if len(pairs[n].source) <= LONGEST_SOURCE]
-        tests.sort(key=lambda pair: len(pair.source))
-        for start in range(0, len(tests), BATCH):
-            batch = tests[start : start + BATCH]
+        for part in batches_of([pair.whole_source for pair in tests]):
+            batch = tests[part]
             references = Bags([pair.target for pair in batch], np.arange(len(batch)))
-            yield _Batch(Lattice(knowledge, [pair.source for pair in batch]), references, first)
+            yield _Batch(
+                Lattice(knowledge, [pair.whole_source for pair in batch]), references, first
+            )
             first += len(batch)
     report("Holding out", len(folds), len(folds))
 
 
+def _forecasts(batches: list[_Batch], seed: int) -> list[Forecast]:
+    """Each batch gets the forecast of a network that has not seen it, as new text will."""
+    lessons = [batch.options.lessons(batch.references) for batch in batches]
+    networks = []
+    for turn in range(_NETWORKS):
+        others = [each for n, each in enumerate(lessons) if n % _NETWORKS != turn] or lessons
+        clues, matches, sizes = map(np.concatenate, zip(*others, strict=True))
+        networks.append(forecast.fit(clues, matches, sizes, seed + turn))
+        for batch in batches[turn::_NETWORKS]:
+            batch.options.add_forecast(networks[-1:])
+    return networks
+
+
 def _tune(stored: Stored, batches: list[_Batch], report: Report) -> None:
-    """Search and reweigh in turn, keeping all candidates so far. The last round tunes the choice."""
-    weights = prior = vector(stored.search_weights, lattice.FEATURES)
+    """Search and reweigh in turn, keeping all candidates so far."""
+    weights = prior = vector(stored.weights)
     pool: list[tuple[Ints, Floats, Floats]] = []
     for done in range(_ROUNDS):
-        report("Tuning", done, _ROUNDS + 1)
+        report("Tuning", done, _ROUNDS)
         for batch in batches:
-            found = search(batch.options, weights)
-            counts = _overlap(Bags(found.targets, found.sentences), batch)
+            found = search(batch.options, weights, _DRAWS)
+            counts = Bags(found.targets, found.sentences).against(batch.references)
             pool.append((batch.first + found.sentences, found.features, counts))
         sentences, features, counts = map(np.concatenate, zip(*pool, strict=True))
         rows = _distinct(sentences, features)
         weights = tune(sentences[rows], features[rows], counts[rows], weights, prior)
-    stored.search_weights = _named(weights, lattice.FEATURES)
-
-    pool = []
-    for batch in batches:
-        found = search(batch.options, weights)
-        features, bags = choice.describe(batch.options, found, weights)
-        pool.append((batch.first + found.sentences, features, _overlap(bags, batch)))
-    sentences, features, counts = map(np.concatenate, zip(*pool, strict=True))
-    prior = vector(stored.choice_weights, choice.FEATURES)
-    stored.choice_weights = _named(tune(sentences, features, counts, prior, prior), choice.FEATURES)
-    report("Tuning", _ROUNDS + 1, _ROUNDS + 1)
-
-
-def _overlap(candidates: Bags, batch: _Batch) -> Floats:
-    return candidates.against(batch.references, np.ones(len(batch.references.sizes), np.float32))
+    stored.weights = dict(
+        zip(lattice.FEATURES, (round(w, 3) for w in weights.tolist()), strict=True)
+    )
+    report("Tuning", _ROUNDS, _ROUNDS)
 
 
 def _distinct(sentences: Ints, features: Floats) -> Ints:
@@ -136,7 +153,3 @@ def _distinct(sentences: Ints, features: Floats) -> Ints:
     for column in features.T:
         keys = ngrams.mix(keys, column.view(np.uint32))
     return np.unique(sentences.astype(np.int64) << 32 | keys, return_index=True)[1]
-
-
-def _named(weights: Floats, names: Sequence[str]) -> dict[str, float]:
-    return {name: round(weight, 3) for name, weight in zip(names, weights.tolist(), strict=True)}

@@ -10,7 +10,7 @@ from signloci.translation.phrases.ngrams import Floats, Ints
 _Doubles = NDArray[np.float64]
 
 _CHRF = 2.0  # the worth of a relative gain in chrF, against the same in BLEU
-_CAUTION = 1.5  # the pull towards the starting weights, which fades as sentences grow in number
+_CAUTION = 0.8  # the pull towards the starting weights, which fades as sentences grow in number
 
 
 def shares(sentences: Ints, scores: NDArray[np.floating]) -> Floats:
@@ -22,7 +22,10 @@ def shares(sentences: Ints, scores: NDArray[np.floating]) -> Floats:
 
 
 def tune(sentences: Ints, features: Floats, counts: Floats, start: Floats, prior: Floats) -> Floats:
-    """`counts` are each candidate's overlap with its reference."""
+    """`counts` are each candidate's overlap with its reference.
+
+    The last feature counts faults that readers mind and these scores do not. Its weight is held.
+    """
     rows = counts.reshape(len(counts), -1).astype(np.float64)
     inputs = features.astype(np.float64)
     size = np.count_nonzero(np.bincount(sentences))
@@ -36,7 +39,8 @@ def tune(sentences: Ints, features: Floats, counts: Floats, start: Floats, prior
         gradient = pull - size * (chances * advantage) @ inputs
         return float(pull @ (weights - prior) / 2 - size * quality), gradient
 
-    result = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 40})
+    bounds = [(None, None)] * (len(prior) - 1) + [(prior[-1], prior[-1])]
+    result = minimize(loss, start, jac=True, bounds=bounds, options={"maxiter": 40})
     return np.asarray(result.x, np.float32)
 
 

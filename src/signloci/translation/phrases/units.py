@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from signloci.document import Kind
 from signloci.translation import rules, spanish
 from signloci.translation.base import Tokens
+from signloci.translation.phrases.corpus import Source
 from signloci.translation.spelling import Spelling
 from signloci.translation.text import is_word
 from signloci.translation.words import lemma_of
@@ -36,7 +37,7 @@ class FromGlosses:
             return tuple(word.title() for word in reading.words)
         return reading.words
 
-    def source(self, glosses: Tokens) -> Tokens:
+    def units(self, glosses: Tokens) -> Tokens:
         return tuple(unit for gloss in glosses for unit in self.split(gloss))
 
     def stem(self, target_word: str) -> str:
@@ -56,7 +57,7 @@ class FromText:
         has_rules = language == "es" and spelling.convention in rules.NAMES
         self._rules = rules.load(spelling.convention) if has_rules else None
 
-    def source(self, tokens: Tokens) -> Tokens:
+    def units(self, tokens: Tokens) -> Tokens:
         if self._rules and (glosses := self._rules.apply(spanish.lexicon().analyse(tokens))):
             return tuple(gloss.text.lower() for gloss in glosses)
         kept = [token for token in tokens if is_word(token) or token == "?"]
@@ -67,6 +68,12 @@ class FromText:
 
     def copy(self, unit: str) -> Tokens:
         return (self._spelling.conform(unit),) if is_word(unit) else ()
+
+
+def source_of(tokens: Tokens, reader: FromGlosses | FromText) -> Source:
+    units = reader.units(tokens)
+    reduced = set(units)
+    return Source(units, tuple(token for token in tokens if token not in reduced))
 
 
 def _lemma(word: str, language: str) -> str:

@@ -1,0 +1,37 @@
+"""Rebuild the knowledge of Spanish in `translation/data`, from openly licensed text alone."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from signloci import datasets, files, pairs
+from signloci.translation import spanish
+from signloci.translation.phrases import plain_spanish
+from signloci.translation.text import tokenize
+
+_TREEBANKS = {
+    "spanish": ("ancora.conllu.gz",),
+    "ud-spoken": (
+        "es_coser-ud-test.conllu.gz",
+        "es_gsd-ud-dev.conllu.gz",
+        "es_gsd-ud-test.conllu.gz",
+        "es_pud-ud-test.conllu.gz",
+    ),
+}
+
+
+def rebuild(data: Path | None, texts: Sequence[Path], output: Path) -> None:
+    """`texts` have one sentence a line. The shipped files were built with Tatoeba's."""
+    treebank = [
+        words
+        for folder, names in _TREEBANKS.items()
+        for name in names
+        for words in pairs.spanish_sentences(datasets.require(folder, name, data=data) / name)
+    ]
+    lines = [tokenize(line) for path in texts for line in files.read_lines(path)]
+    everyday = {word for line in lines for word in line if word.isalpha() and word.islower()}
+    lexicon = spanish.count_lexicon(treebank, everyday)
+    files.write_chunks(output / spanish.LEXICON.name, [msgspec.json.encode(lexicon)])
+    sentences = treebank + [lexicon.analyse(line) for line in lines]
+    plain_spanish.build(sentences, output / plain_spanish.PATH.name)
