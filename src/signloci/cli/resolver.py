@@ -30,10 +30,11 @@ def train_resolver(data: tuple[Path, ...], output: Path, tagger: Path | None, **
     Only the chains, referents and functions that a person gave count. With few of them, the weights
     stay close to the shipped ones. Use the model with `annotate --resolver MODEL`.
     """
-    from signloci import batch, pipeline
+    from signloci import batch, modelfile, pipeline
     from signloci.coref.loci import model
     from signloci.experiments import coref_refit
 
+    modelfile.check_target(output)
     paths = batch.find_inputs(data)
     for path in paths:
         pipeline.refuse_to_overwrite(path, output)

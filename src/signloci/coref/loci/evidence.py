@@ -66,14 +66,16 @@ class Point:
         self.aim = aim_of(sign)
         self.sharing = memory.loci_in_use(sign.signer, place) if self.aim else 0
         self._fits_sort = translation.one or bool(sign.reading.function)
-        self._going_back: Features = {"in_mind": 1}  # holds for every entity in mind
+        self._entities = memory.in_mind(sign.reading.locus)
+        # What holds for every entity in mind.
+        self._going_back: Features = {"in_mind": 1, "rivals": log(len(self._entities) or 1)}
         if translation.pronoun:
             self._going_back["translated_as_pronoun"] = 1
         if translation.opens_with_pronoun and not discourse.together(place - 2, place):
             self._going_back["both_open_with_pronoun"] = 1
 
     def options(self) -> list[Option]:
-        in_mind = map(self._in_mind, self.memory.in_mind(self.sign.reading.locus))
+        in_mind = map(self._in_mind, self._entities)
         return [*self._nearby(-1), *self._nearby(1), *in_mind, self._unnamed()]
 
     def _nearby(self, direction: int) -> Iterator[Option]:

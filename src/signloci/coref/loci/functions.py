@@ -50,5 +50,5 @@ def function_of(judgement: Judgement, weights: Mapping[str, Weights]) -> str:
     if sign.reading.function:
         return sign.reading.function
     features = signals(judgement)
-    possible = FUNCTIONS[:-1] if refers or judgement.told else FUNCTIONS
+    possible = FUNCTIONS[:-1] if refers or judgement.told or sign.reading.locus else FUNCTIONS
     return max(possible, key=lambda name: weigh(features, weights[name]))

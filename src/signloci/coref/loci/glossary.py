@@ -7,6 +7,7 @@ class Entry(NamedTuple):
     source: str
     says: str
     prior: float = 0.0  # the weight that training starts from, and keeps where data is silent
+    learned: bool = True
 
 
 def _of(source: str, **entries: str | tuple[str, float]) -> dict[str, Entry]:
@@ -17,9 +18,12 @@ def _of(source: str, **entries: str | tuple[str, float]) -> dict[str, Entry]:
 
 
 REFERENT = {
+    # The entities in mind share one chance of being meant, however many they are. The transcripts
+    # cannot teach this, since a dozen are in mind almost throughout.
+    "rivals": Entry("baseline", "other entities are in mind too", -1.0, learned=False),
     **_of(
         "baseline",
-        in_mind="it is already in the discourse",
+        in_mind=("it is already in the discourse", 1.0),
         unnamed="no sign names it",
         never_named="it has only been pointed at",
     ),
@@ -75,7 +79,7 @@ REFERENT = {
     **_of(
         "pose",
         at_locus=("the finger points at its locus", 3.0),
-        at_mirrored_locus=("the finger points where the other signer put it", 2.0),
+        at_mirrored_locus=("the finger points where the other signer put it", 2.5),
         off_locus=("the finger points away from its locus", -0.5),
     ),
     # DGS glosses rarely or never have these marks, so the shipped weights stay near these priors.

@@ -81,9 +81,9 @@ class Memory:
     def see(self, point: Sign, place: int, aim: XY | None, belief: dict[Entity, float]) -> None:
         """A point was at each of these entities with some probability, and likeliest the first."""
         self.last_belief = belief
-        if aim:
-            self._move_loci(point.signer, place, aim, belief)
         chosen = next(iter(belief))
+        if aim:
+            self._move_loci(chosen, point.signer, place, aim)
         for entity, probability in reversed(belief.items()):
             if probability >= LIKELY or entity is chosen:
                 _refresh(self._pointed, entity, POINTED_KEPT)
@@ -94,15 +94,13 @@ class Memory:
         if point.reading.locus:
             self.mark(chosen, point.reading.locus, place)
 
-    def _move_loci(self, signer: str, place: int, aim: XY, belief: dict[Entity, float]) -> None:
-        total = sum(belief.values())
+    def _move_loci(self, chosen: Entity, signer: str, place: int, aim: XY) -> None:
+        probability = self.last_belief[chosen]
         for entity in self._pointed:
-            if signer in entity.loci:
-                entity.loci[signer].give_way(aim, total - belief.get(entity, 0.0))
-        for entity, probability in belief.items():
-            if signer not in entity.loci:
-                entity.loci[signer] = Locus(signer, aim, 0.0, place)
-            entity.loci[signer].reuse(aim, place, probability)
+            if entity is not chosen and signer in entity.loci:
+                entity.loci[signer].give_way(aim, probability)
+        locus = chosen.loci.setdefault(signer, Locus(signer, aim, 0.0, place))
+        locus.reuse(aim, place, probability)
 
 
 def _refresh(latest: dict[Entity, None], entity: Entity, kept: int) -> None:

@@ -92,7 +92,9 @@ def _observe(lesson: Lesson, model: Model) -> Observed:
             referents.append((_matrix(features, glossary.REFERENT), right))
         if answer.function in FUNCTIONS and not judgement.point.sign.reading.function:
             rows = np.kron(np.eye(len(FUNCTIONS)), _matrix([signals(judgement)], glossary.FUNCTION))
-            functions.append((rows, [name == answer.function for name in FUNCTIONS]))
+            functions.append(
+                (np.asarray(rows, np.float64), [name == answer.function for name in FUNCTIONS])
+            )
     return (
         _choices(referents, len(glossary.REFERENT), lesson.weight),
         _choices(functions, len(FUNCTIONS) * len(glossary.FUNCTION), lesson.weight),
@@ -156,6 +158,7 @@ def _fit(
     sources = [entry.source for entry in entries.values()] * len(tables)
     used = np.array([source not in without for source in sources])
     essential = np.array([source not in OPTIONAL for source in sources])
+    learned = np.array([entry.learned for entry in entries.values()] * len(tables))
     start = np.array([table[name] for table in tables for name in entries]) * used
 
     def cost(weights: Floats) -> tuple[float, Floats]:
@@ -164,7 +167,7 @@ def _fit(
         for seen in (used, used & essential):
             surprise, gradient = _surprise(choices, weights * seen)
             total, slope = total + surprise, slope + gradient * seen
-        return total, slope
+        return total, slope * learned
 
     found = minimize(cost, start, jac=True, method="L-BFGS-B").x if choices.sizes.size else start
     by_table = (found.round(2) + 0.0).reshape(len(tables), -1).tolist()

@@ -17,6 +17,7 @@ _COMPOUNDING = ("de", "nl", "sv")  # where the last part of a long word is its h
 _SHORTEST_HEAD = 4
 _PRONOUNS = ("one", "several")
 _OPENING = 3  # words
+_LONGEST = 1_000  # characters; a translation of a whole story says nothing about one point
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -60,6 +61,7 @@ class Translation:
     __slots__ = ("one", "opens_with_pronoun", "places", "pronoun", "text", "there")
 
     def __init__(self, translations: Mapping[str, str], language: str) -> None:
+        translations = {code: text for code, text in translations.items() if len(text) <= _LONGEST}
         self.text = " ".join(translations.values()).lower()
         self.places: set[str] = set()  # the words after `in`, `from` and the like
         said: set[str | None] = set()

@@ -1,0 +1,267 @@
+"""The tracker's behaviour on invented signing. `@x,y` is a fingertip; the chest is at 315,140."""
+
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from invented import chains, signed
+
+from signloci import conventions, coref, pipeline
+from signloci.coref.loci.space import Locus, aim_of
+from signloci.coref.loci.words import noun_class
+from signloci.document import HandPose, Kind, Sign
+
+RIGHT, LEFT = "$INDEX1@220,150", "$INDEX1@410,150"
+PARENTS = f"MOTHER1 {RIGHT} TO-WORK1 B: YES1 A: FATHER1 {LEFT} TO-COOK1 B: YES1"
+
+
+def annotated(text, convention="dgs", translations=()):
+    document = signed(text, convention)
+    for utterance, translation in zip(document.utterances, translations, strict=False):
+        utterance.translations = {"en": translation}
+    return pipeline.annotate(document)
+
+
+def referents(*arguments, **options):
+    return [point.referent for point in annotated(*arguments, **options).points]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("TEACHER1 $INDEX1 TO-COME1", ["TEACHER1"]),
+        ("$INDEX1 TEACHER1 TO-COME1", ["TEACHER1"]),
+        ("DOCTOR1 $INDEX1 TO-COME1 B: $INDEX1 TO-HELP1", ["DOCTOR1", "DOCTOR1"]),
+        ("DOCTOR1 TO-COME1 B: YES1 A: $INDEX1 PROBLEM1 TO-SEE1", ["DOCTOR1"]),
+        ("UNCLE1 $INDEX1 TO-GO1 AUNT1 $INDEX1 TO-STAY1", ["UNCLE1", "AUNT1"]),
+    ],
+)
+def test_a_point_means_its_noun_or_the_topic(text, expected):
+    assert referents(text) == expected
+
+
+@pytest.mark.parametrize(("point", "expected"), [(RIGHT, "MOTHER1"), (LEFT, "FATHER1")])
+def test_a_locus_is_reused(point, expected):
+    assert referents(f"{PARENTS} A: {point} TO-SLEEP1")[-1] == expected
+
+
+@pytest.mark.parametrize(("point", "expected"), [(LEFT, "MOTHER1"), (RIGHT, "FATHER1")])
+def test_the_other_signer_sees_loci_mirrored(point, expected):
+    assert referents(f"{PARENTS} {point} TO-SLEEP1")[-1] == expected
+
+
+def test_without_pose_the_latest_entity_wins():
+    assert referents(f"{PARENTS} A: $INDEX1 TO-SLEEP1")[-1] == "FATHER1"
+
+
+def test_a_locus_is_reassigned():
+    text = f"{PARENTS} A: DOCTOR1 {RIGHT} TO-COME1 B: YES1 A: {LEFT} TO-GO1 B: YES1 A: {RIGHT}"
+    assert referents(text)[-3:] == ["DOCTOR1", "FATHER1", "DOCTOR1"]
+
+
+def test_a_locus_fades_and_shrinks_as_others_share_the_space():
+    locus, aim = Locus("A", (1.0, 0.0), 1.0, used=0), (0.7, 0.0)
+    assert locus.fit(aim, "A", 1, sharing=1) > locus.fit(aim, "A", 200, sharing=1) > 0
+    assert locus.fit(aim, "A", 1, sharing=6) < 0
+
+
+def test_fingers_in_one_place_may_aim_at_opposite_sides():
+    aims = [
+        aim_of(Sign("$INDEX1", pose=HandPose((0, 0), (0, 0), (0.0, 0.0), (knuckle, 0.0))))
+        for knuckle in (-0.2, 0.2)
+    ]
+    assert aims[0][0] > 0 > aims[1][0]
+
+
+def test_a_translation_can_name_the_referent():
+    text = "UNCLE1 TO-COME1 B: AUNT1 TO-GO1 A: $INDEX1 TO-SLEEP1"
+    assert referents(text, translations=["", "", "My uncle sleeps."]) == ["UNCLE1"]
+    assert referents(text, translations=["", "", "My aunt sleeps."]) == ["AUNT1"]
+
+
+def test_a_noun_on_the_other_hand_at_the_same_time_is_evidence():
+    document = signed("$INDEX1 BOOK1 TO-READ1")
+    point, book, _ = document.signs
+    book.start_ms, book.end_ms = point.start_ms, point.end_ms
+    pipeline.annotate(document)
+    assert point.referent == "BOOK1"
+    assert dict(point.link.relations)["at_once"] > 0
+
+
+def test_spellings_of_one_name_and_its_title_share_a_chain():
+    document = annotated("TEACHER1 $ALPHA1:M-R-A $INDEX1 TO-GO1 B: $ALPHA1:M-A-R-I-A $ALPHA1:M-A-X")
+    assert chains(document) == [[0, 1, 2, 4]]
+    assert document.points[0].referent == "$ALPHA1:M-A-R-I-A"
+
+
+def test_a_common_noun_much_later_names_something_new():
+    document = annotated("CAR1 $INDEX1 " + "TO-GO1 " * 70 + "CAR1 $INDEX1")
+    assert chains(document) == [[0, 1], [72, 73]]
+
+
+@pytest.mark.parametrize(
+    ("text", "function"),
+    [
+        ("TEACHER1 $INDEX1 TO-COME1", "determiner"),
+        ("TEACHER1 TO-COME1 B: $INDEX1 TO-HELP1", "pronoun"),
+        ("I1 TO-DRIVE1 BERLIN1 $INDEX1", "locative"),
+        ("TEACHER1 $INDEX-MONITOR1", "other"),
+    ],
+)
+def test_function(text, function):
+    point = annotated(text).points[-1]
+    assert point.function == function
+    assert bool(point.chain) == bool(point.referent) == (function != "other")
+
+
+def test_a_link_gives_its_evidence_reason_and_runners_up():
+    document = annotated(f"{PARENTS} A: {RIGHT} TO-SLEEP1")
+    signs, point = document.signs, document.points[-1]
+    assert signs[point.link.antecedent].gloss == "MOTHER1"
+    assert point.link.reason.startswith("MOTHER1 was pointed at 7 signs ago; the finger points")
+    assert point.link.relations[0][0] == "at_locus"
+    runner_up = point.link.runners_up[0]
+    assert signs[runner_up.sign].gloss == "FATHER1"
+    assert 0 < runner_up.confidence < point.confidence < 1
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I1 MY1 YOU1", ["A", "A", "addressee"]),
+        ("I1 YOU1 B: YOUR1 I1", ["A", "B", "A", "B"]),
+        ("I1 B: I1 C: YOU1 A: YOU1", ["A", "B", "B", "C"]),
+    ],
+)
+def test_i_and_you_mean_signers(text, expected):
+    assert referents(text) == expected
+
+
+def test_you_is_a_guess_among_three_signers():
+    assert annotated("I1 B: YOU1").points[-1].confidence == 1
+    assert annotated("I1 C: I1 B: YOU1").points[-1].confidence == 0.5
+
+
+def test_each_signer_has_their_own_we():
+    assert chains(annotated("WE1 I1 OUR1 B: WE1")) == [[0, 2], [1], [3]]
+
+
+def test_locus_letters_outweigh_recency():
+    text = "fs-ANN IX-3p:i fs-BEN IX-3p:j B: YES A: IX-3p:i LEAVE POSS-3p:j CAR"
+    assert referents(text, "asl") == ["fs-ANN", "fs-BEN", "fs-ANN", "fs-BEN"]
+
+
+def test_a_directional_verb_links_its_arguments_and_sets_up_their_loci():
+    document = annotated("fs-ANN i:GIVE:j fs-BEN B: YES A: IX-3p:i LEAVE IX-1p 1p:TELL:j", "asl")
+    ann, give, ben, _, she, _, me, tell = document.signs
+    assert give.link.arguments == (ann.chain, ben.chain) and ann.chain != ben.chain
+    assert tell.link.arguments == (me.chain, ben.chain)
+    assert (give.chain, she.referent) == ("", "fs-ANN")
+
+
+@pytest.mark.parametrize(
+    ("convention", "text"),
+    [
+        ("dgs", "ICH1 MUTTER1 $INDEX1"),
+        ("lse", "INDX.PRO:1sg MADRE INDX.PRO:3sg"),
+        ("swl", "PRO1 MAMMA PEK"),
+        ("asl", "IX-1p MOTHER IX-3p:i"),
+        ("bsl", "PT:PRO1SG MOTHER PT:PRO3SG"),
+        ("auslan", "PT:PRO1SG MOTHER PT:PRO3SG"),
+        ("ngt", "PT-1hand:1 MOEDER PT-1hand"),
+        ("phoenix", "ICH MUTTER IX"),
+        ("plain", "I MOTHER IX"),
+    ],
+)
+def test_every_convention_without_tags_or_times(convention, text):
+    assert convention in conventions.NAMES
+    document = signed(text, convention)
+    for sign in document.signs:
+        sign.start_ms = sign.end_ms = None
+    coref.resolve(document)
+    assert [point.referent for point in document.points] == ["A", text.split()[1]]
+
+
+@pytest.mark.parametrize(
+    ("words", "language", "expected"),
+    [
+        (("teachers",), "en", "person"),
+        (("zahnarzt",), "de", "person"),
+        (("entscheidung",), "de", "abstract"),
+        (("escuela",), "", "place"),
+        (("spoon",), "en", ""),
+        (("mother",), "fi", ""),
+    ],
+)
+def test_noun_classes(words, language, expected):
+    assert noun_class(words, language) == expected
+
+
+WORDS = [
+    *("A:", "B:", "C:", "IX-1p", "IX-2p", "IX-1p-pl", "IX-3p", "IX-3p:i", "IX-loc:j", "POSS-3p:j"),
+    *("IX@220,150", "IX@410,150", "DOG", "CAR:i", "fs-ANN", "ns-ROME", "i:GIVE:j", "GO", '5"oh"'),
+]
+CORRECTED = ["IX=x", "IX=y", "IX=", "DOG=x", "DOG=", "IX-1p=y", "fs-ANN=y"]
+
+
+@given(st.lists(st.sampled_from(WORDS), max_size=40))
+def test_every_point_is_fully_labelled_and_named_from_its_own_chain(words):
+    document = annotated(" ".join(words), "asl")
+    signs = document.signs
+    for point in document.points:
+        assert point.function and point.link.reason and 0 < point.confidence <= 1
+        assert bool(point.chain) == (point.function != "other")
+        assert all(other.confidence <= point.confidence for other in point.link.runners_up)
+        assert point.link.antecedent is None or signs[point.link.antecedent].chain == point.chain
+        mates = [s.gloss for s in signs if s.chain == point.chain != "" and s.kind != Kind.POINT]
+        assert point.referent in (mates or ["", "A", "B", "C", "addressee"])
+
+
+@given(st.lists(st.sampled_from(WORDS + CORRECTED), max_size=40))
+def test_corrections_stay_and_a_second_run_changes_nothing(words):
+    document = signed(" ".join(words), "asl")
+    given_chains = {sign: sign.chain for sign in document.signs if sign.human}
+
+    def labels():
+        pipeline.annotate(document)
+        return [(s.chain, s.referent, s.function, s.confidence) for s in document.signs]
+
+    assert labels() == labels()
+    assert all(sign.chain == chain for sign, chain in given_chains.items())
+
+
+def test_a_corrected_chain_informs_later_points():
+    text = "UNCLE1=u TO-COME1 B: AUNT1 TO-GO1 A: $INDEX1{} TO-EAT1 B: $INDEX1 TO-SLEEP1"
+    assert referents(text.format("")) != ["UNCLE1", "UNCLE1"]
+    assert [(p.chain, p.referent) for p in annotated(text.format("=u")).points] == [
+        ("u", "UNCLE1")
+    ] * 2
+
+
+def test_a_point_that_a_person_emptied_takes_no_noun_into_a_chain():
+    assert chains(annotated("TEACHER1 $INDEX1=")) == []
+
+
+def corrected(text, place, **labels):
+    document = signed(text)
+    for name, value in labels.items():
+        setattr(document.signs[place], name, value)
+    document.signs[place].human = frozenset(labels)
+    return pipeline.annotate(document)
+
+
+def test_a_typed_referent_moves_its_point_to_that_chain():
+    assert chains(corrected("UNCLE1 TO-GO1 AUNT1 $INDEX1", 3, referent="uncle")) == [[0, 3]]
+    assert chains(corrected("UNCLE1 TO-GO1 AUNT1 $INDEX1", 3, referent="a cat")) == [[3]]
+
+
+def test_a_point_that_a_person_called_other_gets_no_referent():
+    assert chains(corrected("AUNT1 $INDEX1", 1, function="other")) == []
+
+
+def test_resolving_loads_no_numerical_library():
+    code = "import sys, signloci.coref.loci; print({'numpy', 'scipy'} & set(sys.modules))"
+    ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert ran.stdout.strip() == "set()"
