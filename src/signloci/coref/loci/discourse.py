@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Mapping
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise, starmap
 from typing import NamedTuple
 
 from signloci import conventions
@@ -57,7 +57,10 @@ class Discourse:
         self.signs = signs = document.signs
         self.fixed = fixed
         self.meant = participants(document)
-        self.utterance = [n for n, each in enumerate(document.utterances) for _ in each.signs]
+        starts = accumulate((len(each.signs) for each in document.utterances), initial=0)
+        self.spans = list(starmap(range, pairwise(starts)))  # by utterance
+        self.openings = {span.start for span in self.spans}
+        self.utterance = [number for number, span in enumerate(self.spans) for _ in span]
         # Distances are counted in steps, and a gesture is no step.
         self.step = list(accumulate(sign.reading.kind not in _SILENT for sign in signs))
         self.points = {place for place, sign in enumerate(signs) if is_tracked(sign)}

@@ -66,6 +66,7 @@ class Point:
         self.aim = aim_of(sign)
         self.sharing = memory.loci_in_use(sign.signer, place) if self.aim else 0
         self._fits_sort = translation.one or bool(sign.reading.function)
+        self._may_agree = self._fits_sort or bool(sign.reading.locus or sign.reading.number)
         self._entities = memory.in_mind(sign.reading.locus)
         # What holds for every entity in mind.
         self._going_back: Features = {"in_mind": 1, "rivals": log(len(self._entities) or 1)}
@@ -82,11 +83,14 @@ class Point:
         """The signs on one side of the point, the nearest first and each gloss once."""
         discourse, place = self.discourse, self.place
         nouns = verbs = 0
-        seen = {""}
-        for other in range(place + direction, place + 2 * direction * WINDOW, direction):
-            if not discourse.together(other, place):
-                return
-            key = discourse.key[other]
+        seen = set()
+        span = discourse.spans[self.utterance]
+        side = (
+            range(place + 1, span.stop) if direction > 0 else range(place - 1, span.start - 1, -1)
+        )
+        for other in side[: 2 * WINDOW]:
+            if not (key := discourse.key[other]):
+                continue
             steps = abs(discourse.step[other] - discourse.step[place]) or 1
             if steps > WINDOW:
                 return
@@ -95,8 +99,9 @@ class Point:
             if key not in seen and (steps == 1 or not verb):
                 seen.add(key)
                 features = _position(discourse.signs[other], direction, steps, noun)
-                features["nouns_between"] = min(nouns, 2)
-                features["verbs_between"] = min(verbs, 2)
+                if nouns or verbs:
+                    features["nouns_between"] = min(nouns, 2)
+                    features["verbs_between"] = min(verbs, 2)
                 yield self._beside(other, features)
             nouns += noun
             verbs += verb
@@ -110,16 +115,17 @@ class Point:
         if self.discourse.is_point(other + (1 if other > self.place else -1), other):
             features["has_other_point"] = 1
         entity = self.memory.entity(self.discourse.key[other])
-        # A noun with a point of its own may be moving to a new locus: its old one is no bar.
-        kept = entity.letter if entity.letter == point.reading.locus else ""
-        self._add_agreement(features, entity, other, sign.reading.locus or kept)
+        if self._may_agree:
+            # A noun with a point of its own may be moving to a new locus: its old one is no bar.
+            kept = entity.letter if entity.letter == point.reading.locus else ""
+            self._add_agreement(features, entity, other, sign.reading.locus or kept)
         return Option(entity, other, features, nearby=True)
 
     def _in_mind(self, entity: Entity) -> Option:
         discourse, named = self.discourse, entity.named
         features = self._going_back.copy()
         features["utterances_since"] = log1p(self.utterance - discourse.utterance[entity.grounded])
-        if discourse.signs[entity.last].signer != self.sign.signer:
+        if entity.signer != self.sign.signer:
             features["other_signer"] = 1
         if entity in self.memory.last_belief:
             features["last_point"] = self.memory.last_belief[entity]
@@ -129,7 +135,8 @@ class Point:
             features["never_named"] = 1
         if self.aim and entity.loci:
             self._add_locus(features, entity, self.aim)
-        self._add_agreement(features, entity, named, entity.letter)
+        if self._may_agree:
+            self._add_agreement(features, entity, named, entity.letter)
         return Option(entity, named, features)
 
     def _add_locus(self, features: Features, entity: Entity, aim: XY) -> None:
@@ -144,7 +151,7 @@ class Point:
     def _add_salience(self, features: Features, entity: Entity) -> None:
         discourse, place, named = self.discourse, self.place, entity.named
         features["named_often"] = log1p(entity.namings_at(place))
-        if not discourse.together(named - 1, named):
+        if named in discourse.openings:
             features["first_mention"] = 1
         namings = discourse.named_at[entity.key]
         if namings[-1] > place:

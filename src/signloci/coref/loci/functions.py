@@ -17,7 +17,7 @@ def signals(judgement: Judgement) -> Features:
         "always": 1,
         "he_she_or_they": translation.pronoun,
         "there": translation.there,
-        "starts_utterance": not discourse.together(place - 1, place),
+        "starts_utterance": place in discourse.openings,
         "noun_precedes": place - 1 in discourse.nouns and discourse.together(place - 1, place),
         "noun_follows": place + 1 in discourse.nouns and discourse.together(place + 1, place),
         **dict.fromkeys(("named_beside", "at_place", "at_people", "at_nothing"), 0.0),

@@ -25,17 +25,14 @@ class Entity(Struct, eq=False, gc=False):
     # Its last mention that is no guess of the tracker's. If guesses kept an entity fresh, one
     # mistake would feed on itself and capture every later point.
     grounded: int = -1
+    signer: str = ""  # who mentioned it last
     namings: float = 0.0
     loci: dict[str, Locus] = {}  # by signer
     letter: str = ""  # its locus, where glosses mark one
     number: str = ""
 
-    @property
-    def last(self) -> int:
-        return max(self.grounded, self.pointed)
-
     def namings_at(self, place: int) -> float:
-        return self.namings * exp(min(self.named - place, 0) / NAMING_SPAN)
+        return self.namings * exp(-abs(place - self.named) / NAMING_SPAN)
 
 
 class Memory:
@@ -61,11 +58,11 @@ class Memory:
         loci = (entity.loci[signer] for entity in self._pointed if signer in entity.loci)
         return sum(locus.strength_at(place) > LIKELY for locus in loci)
 
-    def hear(self, key: str, place: int, noun: bool) -> Entity:
+    def hear(self, key: str, signer: str, place: int, noun: bool) -> Entity:
         """A sign has named an entity."""
         entity = self.entity(key)
         entity.namings = entity.namings_at(place) + 1
-        entity.named = entity.grounded = place
+        entity.named, entity.grounded, entity.signer = place, place, signer
         if entity in self._pointed:
             _refresh(self._pointed, entity, POINTED_KEPT)
         if noun:
@@ -88,8 +85,8 @@ class Memory:
             if probability >= LIKELY or entity is chosen:
                 _refresh(self._pointed, entity, POINTED_KEPT)
                 if entity.grounded < 0:
-                    entity.grounded = place
-        chosen.pointed = place
+                    entity.grounded, entity.signer = place, point.signer
+        chosen.pointed, chosen.signer = place, point.signer
         chosen.number = point.reading.number or chosen.number
         if point.reading.locus:
             self.mark(chosen, point.reading.locus, place)

@@ -46,7 +46,7 @@ def _whence(tracker: Tracker, judgement: Judgement, belief: Belief) -> str:
     if option.entity is None:
         return "no sign nearby or in mind is a likely referent"
     if option.sign < 0:
-        return f"it goes on from the point {_ago(place - option.entity.last)}"
+        return f"it goes on from the point {_ago(place - max(option.entity.pointed, option.entity.grounded))}"
     gloss = tracker.discourse.signs[option.sign].gloss
     if option.nearby or option.sign > place:
         return f"{gloss} is named here"

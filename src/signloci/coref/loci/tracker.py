@@ -56,7 +56,9 @@ class Tracker:
         discourse, memory = self.discourse, self._memory
         for place, key in enumerate(discourse.key):
             if key:
-                entity = memory.hear(key, place, place in discourse.nouns)
+                entity = memory.hear(
+                    key, discourse.signs[place].signer, place, place in discourse.nouns
+                )
                 if place in self._letters:
                     memory.mark(entity, self._letters[place], place)
             elif place in discourse.points:
@@ -74,16 +76,13 @@ class Tracker:
     def features(self, option: Option) -> Features:
         return option.features | self._naming[option.sign]
 
-    def _score(self, option: Option) -> float:
-        """A sign's own features are the same for every point, so they are weighed once."""
-        score = self._naming_score.get(option.sign)
-        if score is None:
-            features = self._naming[option.sign] = naming(self.discourse, option.sign)
-            score = self._naming_score[option.sign] = weigh(features, self.weights)
-        return weigh(option.features, self.weights, score)
-
     def _rank(self, options: list[Option]) -> list[Belief]:
-        scores = list(map(self._score, options))
+        weights, known = self.weights, self._naming_score
+        for place in [option.sign for option in options if option.sign not in known]:
+            # A sign's own features are the same for every point, so they are weighed once.
+            self._naming[place] = naming(self.discourse, place)
+            known[place] = weigh(self._naming[place], weights)
+        scores = [weigh(option.features, weights, known[option.sign]) for option in options]
         top = max(scores)
         odds = [exp(score - top) for score in scores]
         total = sum(odds)
