@@ -164,6 +164,14 @@ def _print_evidence(found: dict[str, Any]) -> None:
     )
 
 
+def _print_pose(found: dict[str, Any]) -> None:
+    print_table(
+        "Pose alone: how often nearby points at one referent are the closer pair (chance is 50)",
+        ["data", "pairs at one referent", "pairs at two", "percent closer"],
+        [[name, *figures.values()] for name, figures in found.items()],
+    )
+
+
 def _print_narratives(found: dict[str, Any]) -> None:
     print_table(
         f"NCSLGR, {found['points']} points in {found['narratives']} narratives, scored against "
@@ -178,5 +186,6 @@ _PRINTERS = {
     "dgs_points": _print_points,
     "calibration": _print_calibration,
     "evidence": _print_evidence,
+    "pose": _print_pose,
     "ncslgr": _print_narratives,
 }

@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import combinations
+from math import dist
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,6 +11,7 @@ from msgspec.structs import replace
 from signloci.coref.loci import glossary, model, training
 from signloci.coref.loci.discourse import is_tracked
 from signloci.coref.loci.lessons import Lesson, marked
+from signloci.coref.loci.space import aim_of
 from signloci.document import Document, Sign
 from signloci.experiments import coref_measures as measures
 from signloci.experiments import coref_systems as systems
@@ -23,6 +26,7 @@ Results = dict[str, Any]
 PAPER, RULE = "paper's resolver", "simple rule"
 HELD_OUT, SHIPPED = "locus tracker, held out", "locus tracker, shipped weights"
 
+_NEARBY = 40  # signs
 _METRICS = ("muc", "bcub", "ceafe")
 _SOURCES = ("word order", "kind of sign", "noun classes", "salience", *training.OPTIONAL, "pose")
 
@@ -49,6 +53,8 @@ def run(data: Data, report: Report = silent) -> Results:
         results["dgs_points"] = _points(data.points, {k: v[count:] for k, v in outputs.items()})
         results["calibration"] = _calibration(lessons, outputs[HELD_OUT])
         results["evidence"] = _evidence(data, folds)
+    sets = {"DGS-Coref": data.coref, "dgs-points": data.points}
+    results["pose"] = {name: _pose_alone(each) for name, each in sets.items() if each}
     report("training", 2, 3)
     if data.narratives:
         results["ncslgr"] = _narratives(data.narratives, fixed)
@@ -135,6 +141,27 @@ def _evidence(data: Data, folds: Sequence[Training]) -> Results:
             "all": scores["all"].conll,
         }
     return {"points_with_pose": sum(posed for _, posed in named), "variants": found}
+
+
+def _pose_alone(lessons: Sequence[Lesson]) -> Results:
+    """Pairs of one signer's nearby points: are those at one referent aimed closer together?
+
+    `closer` is the percentage of comparisons with a pair at two referents in which they are. 50 is
+    chance.
+    """
+    same: list[float] = []
+    different: list[float] = []
+    for lesson in lessons:
+        signs = lesson.document.signs
+        answers = sorted(lesson.answers.items())
+        aimed = [
+            (p, aim, each.chain) for p, each in answers if each.chain and (aim := aim_of(signs[p]))
+        ]
+        for (first, aim, chain), (second, other_aim, other_chain) in combinations(aimed, 2):
+            if second - first < _NEARBY and signs[first].signer == signs[second].signer:
+                (same if chain == other_chain else different).append(dist(aim, other_aim))
+    closer = measures.percent([one < two for one in same for two in different])
+    return {"same": len(same), "different": len(different), "closer": closer}
 
 
 def _on_glosses_alone(weights: model.Model) -> model.Model:

@@ -40,11 +40,6 @@ def is_name(sign: Sign) -> bool:
     return sign.upos == "PROPN" or sign.reading.kind in _NAMES
 
 
-def is_noun(sign: Sign) -> bool:
-    """Of a sign that may name something. Without tags, all but marked verbs count."""
-    return sign.upos in _NOUNS and not is_verb(sign)
-
-
 class Discourse:
     """Lists are by place in `Document.signs`.
 
@@ -71,7 +66,7 @@ class Discourse:
         for place, key in enumerate(self.key):
             if key:
                 self.named_at[key].append(place)
-        self.nouns = {place for place, key in enumerate(self.key) if key and is_noun(signs[place])}
+        self.nouns = _nouns(signs, self.key)
         self._translations: dict[int, Translation] = {}
         self._meanings: dict[int, Meaning] = {}
         self._convention = conventions.of(document)
@@ -150,6 +145,16 @@ def _keys(signs: list[Sign]) -> list[str]:
         else:
             keys.append("")
     return keys
+
+
+def _nouns(signs: list[Sign], keys: list[str]) -> set[int]:
+    """The places of nouns. Without tags, all signs that may name count but marked verbs."""
+    named = [(place, sign) for place, sign in enumerate(signs) if keys[place]]
+    nouns = {place for place, sign in named if sign.upos in _NOUNS and not is_verb(sign)}
+    # A few letters of a name may look like another word to the tagger.
+    spelled = [place for place, sign in named if sign.reading.kind is Kind.FINGERSPELLING]
+    names = {keys[place] for place in spelled if place in nouns}
+    return nouns.union(place for place in spelled if keys[place] in names)
 
 
 def _spells_on(before: Sign, sign: Sign) -> bool:

@@ -35,14 +35,12 @@ def naming(discourse: Discourse, place: int) -> Features:
     """How fit a sign is to name what a point means, wherever the point is."""
     sign, meaning = discourse.signs[place], discourse.meaning(place)
     features: Features = {}
-    if is_verb(sign):
-        features["verb"] = 1
-    elif meaning.sort:
-        features[meaning.sort] = 1
-    if sign.upos == "ADJ":
-        features["adjective"] = 1
-    elif place in discourse.nouns and is_name(sign):
+    if place not in discourse.nouns:
+        features["verb" if is_verb(sign) else "adjective"] = 1
+    elif is_name(sign):
         features["proper_noun" if sign.reading.kind is Kind.LEXICAL else "name_or_spelling"] = 1
+    if meaning.sort and "verb" not in features:
+        features[meaning.sort] = 1
     if "type" in sign.reading.marks:
         features["form_only"] = 1
     if sign.mouthing[:1].isalpha():
@@ -98,7 +96,7 @@ class Point:
             verb = not noun and is_verb(discourse.signs[other])
             if key not in seen and (steps == 1 or not verb):
                 seen.add(key)
-                features = _position(discourse.signs[other], direction, steps, noun)
+                features = _position(direction, steps, noun)
                 if nouns or verbs:
                     features["nouns_between"] = min(nouns, 2)
                     features["verbs_between"] = min(verbs, 2)
@@ -190,14 +188,16 @@ class Point:
         return Option(None, -1, features)
 
 
-def _position(sign: Sign, direction: int, steps: int, noun: bool) -> Features:
+def _position(direction: int, steps: int, noun: bool) -> Features:
     if direction < 0:
         if steps > 1:
             return {"signs_before": log(steps)}
         return {"noun_just_before" if noun else "just_before": 1}
-    if steps > 1:
-        return {"signs_after": log(steps), "adjective_after": sign.upos == "ADJ"}
-    return {"noun_just_after": noun, "adjective_after": sign.upos == "ADJ"}
+    return {
+        "noun_just_after": noun and steps == 1,
+        "predicate": not noun,
+        "signs_after": log(steps),
+    }
 
 
 def _at_once(first: Sign, second: Sign) -> bool:

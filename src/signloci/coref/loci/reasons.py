@@ -46,7 +46,8 @@ def _whence(tracker: Tracker, judgement: Judgement, belief: Belief) -> str:
     if option.entity is None:
         return "no sign nearby or in mind is a likely referent"
     if option.sign < 0:
-        return f"it goes on from the point {_ago(place - max(option.entity.pointed, option.entity.grounded))}"
+        last = max(option.entity.pointed, option.entity.grounded)
+        return f"it goes on from the point {_ago(place - last)}"
     gloss = tracker.discourse.signs[option.sign].gloss
     if option.nearby or option.sign > place:
         return f"{gloss} is named here"
