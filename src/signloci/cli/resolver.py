@@ -53,6 +53,8 @@ def train_resolver(data: tuple[Path, ...], output: Path, tagger: Path | None, **
     )
     if not refit.held_out:
         note("One document cannot be held out, so the new figures are too good.")
+    elif (refit.after.referent or 0) < (refit.before.referent or 0):
+        note("The shipped weights did better. Keep to them until you have more corrections.")
     note(f"Wrote {output}. Use it with: signloci annotate INPUT -o OUT --resolver {output}")
 
 
