@@ -48,7 +48,7 @@ def opened(browser, **options):
         yield context.new_page()
     finally:
         context.close()
-        assert errors == []
+        assert not errors, "\n".join(errors)
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from signloci.cli.groups import main
-from signloci.cli.shared import PATH, note, progress, read_options
+from signloci.cli.shared import PATH, model_options, note, pose_options, progress, read_options
 from signloci.errors import SignlociError
 
 if TYPE_CHECKING:
@@ -43,12 +43,8 @@ _FORMATS = ("eaf", "conllu", "conll", "csv", "jsonl", "html")
     "--certificate", type=PATH, metavar="FILE", help="For HTTPS: a PEM file with its key."
 )
 @click.option("--open", "open_browser", is_flag=True, help="Open the page in your browser.")
-@click.option("--pose", multiple=True, metavar="[SIGNER=]FILE", help="As for annotate.")
-@click.option("--pose-fps", type=click.FloatRange(1, 1000), metavar="N", help="As for annotate.")
-@click.option("--mirrored", is_flag=True, help="As for annotate.")
-@click.option("--resolver", default="loci", metavar="loci|paper|MODEL", help="As for annotate.")
-@click.option("--tagger", type=PATH, metavar="MODEL", help="As for annotate.")
-@click.option("--translator", type=PATH, metavar="MODEL", help="As for annotate.")
+@pose_options
+@model_options
 @read_options
 def serve(project: Path, inputs: tuple[Path, ...], **options: Any) -> None:
     """See and correct the labels in a web page, beside the video.
@@ -65,8 +61,8 @@ def serve(project: Path, inputs: tuple[Path, ...], **options: Any) -> None:
         return {name: options.pop(name) for name in names}
 
     paths = find_inputs(inputs) if inputs else []
-    if options["pose"] and len(paths) != 1:
-        raise click.UsageError("--pose belongs to one transcript.")
+    if (options["pose"] or options["video"]) and len(paths) != 1:
+        raise click.UsageError("--pose and --video belong to one transcript.")
     media = [*options.pop("media"), *(path for path in inputs if path.is_dir())]
     serving = take("port", "blind", "annotator", "host", "server_name", "certificate")
     serving |= take("open_browser")

@@ -1,4 +1,4 @@
-"""The HTTP interface that the page uses. docs/workbench.md lists the routes."""
+"""The HTTP interface that the page uses."""
 
 from typing import Annotated, Any, TypeVar
 from urllib.parse import quote

@@ -27,8 +27,13 @@ _NO_PROVENANCE = ("conll",)
 _NOT_IN_FILE_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*]|^\.')
 
 
+def safe_name(name: str) -> str:
+    """One file's name on any system, whatever a transcript or a browser said."""
+    return _NOT_IN_FILE_NAMES.sub("_", name) or "_"
+
+
 def file_name(name: str, extension: str) -> str:
-    return f"{_NOT_IN_FILE_NAMES.sub('_', name)[:60]}.{extension}"
+    return f"{safe_name(name).encode()[:180].decode(errors='ignore')}.{extension}"
 
 
 def choose_layer(project: Project, name: str | None) -> Layer:

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from signloci.document import XY, Document, Kind, Media, Sign
+from signloci.report.figures import SHOULDERS, finger
 from signloci.workbench import media
 from signloci.workbench.edits import SIGN_FIELDS
 from signloci.workbench.layers import is_self
@@ -27,9 +28,16 @@ class _Sign(Struct, omit_defaults=True):
     is_self: bool = False
 
 
+def _place(sign: Sign) -> XY | None:
+    """A point's fingertip in shoulder widths: x to the signer's own right, y upwards."""
+    if sign.kind is not Kind.POINT or not (found := finger(sign.pose)):
+        return None
+    x, y = found[1]
+    return round(-x / SHOULDERS, 2), round(-y / SHOULDERS, 2)
+
+
 def _sign(sign: Sign) -> _Sign:
     reading = sign.reading
-    place = sign.pose.body_tip if sign.pose and reading.kind is Kind.POINT else None
     return _Sign(
         gloss=sign.gloss,
         signer=sign.signer,
@@ -41,7 +49,7 @@ def _sign(sign: Sign) -> _Sign:
         lexical=reading.lexical,
         person=reading.person,
         locus=reading.locus,
-        place=place and (round(place[0], 2), round(place[1], 2)),
+        place=_place(sign),
         is_self=is_self(sign),
     )
 

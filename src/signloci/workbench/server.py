@@ -1,14 +1,12 @@
 """The FastAPI app, and the socket that it listens on."""
 
-import mimetypes
 import secrets
 import socket
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from pathlib import Path
 
 import uvicorn
 from fastapi import FastAPI, Request, Response
-from fastapi.staticfiles import StaticFiles
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp
 
@@ -20,6 +18,12 @@ from signloci.workbench.service import Workbench
 from signloci.workbench.store import NotFound
 
 DEFAULT_PORT = 8737
+_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
 _STATUS = {api.Forbidden: 403, NotFound: 404, api.TooLarge: 413, StorageError: 503}
 
 
@@ -28,17 +32,31 @@ def _explain(_: Request, error: Exception) -> Response:
     return api.as_json({"error": str(error)}, status)
 
 
+def _add_page(app: FastAPI) -> None:
+    """The page's files, from memory. No path in a request is ever looked up on disk."""
+    folder = Path(__file__).with_name("static")
+    for path in folder.rglob("*.*"):
+        if path.suffix in _TYPES:
+            address = path.relative_to(folder).as_posix().removesuffix("index.html")
+            app.add_route(f"/{address}", _constant(path.read_bytes(), _TYPES[path.suffix]))
+
+
+def _constant(content: bytes, media_type: str) -> Callable[[Request], Awaitable[Response]]:
+    async def respond(_: Request) -> Response:
+        return Response(content, media_type=media_type)
+
+    return respond
+
+
 def create_app(workbench: Workbench, owner_secret: str = "", names: Iterable[str] = ()) -> ASGIApp:
     """With `owner_secret`, everybody needs a link. `names` are this machine's host names."""
-    # The Windows registry often calls .js plain text, and browsers refuse such a module.
-    mimetypes.add_type("text/javascript", ".js")
     app = FastAPI(openapi_url=None)
     app.state.workbench = workbench
     app.state.links = bool(owner_secret)
     app.add_exception_handler(SignlociError, _explain)
     app.add_exception_handler(ClientDisconnect, _explain)
+    _add_page(app)
     app.include_router(api.router)
-    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     return Guard(app, workbench.project, owner_secret, names)
 
 

@@ -2,7 +2,7 @@
 
 import tempfile
 import threading
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import combinations
 from pathlib import Path
@@ -40,7 +40,8 @@ class Workbench:
         self.settings = settings
         self._library = media.Library(settings.media)
         self._adding = threading.Lock()
-        self._opened: Callable[[int], _Opened] = lru_cache(_OPEN_TRANSCRIPTS)(self._open)
+        self._opening = threading.Lock()
+        self._cached_open = lru_cache(_OPEN_TRANSCRIPTS)(self._open)
 
     def layers(self) -> list[Layer]:
         return [self._as_served(layer) for layer in self.project.layers()]
@@ -51,6 +52,11 @@ class Workbench:
     def _as_served(self, layer: Layer) -> Layer:
         return structs.replace(layer, blind=layer.blind or self.settings.blind)
 
+    def _opened(self, transcript: int) -> _Opened:
+        """The page asks for both parts at once, and the second request waits for the first."""
+        with self._opening:
+            return self._cached_open(self.project.transcript(transcript).id)
+
     def _open(self, transcript: int) -> _Opened:
         document = self.project.document(transcript)
         return _Opened(
@@ -60,15 +66,15 @@ class Workbench:
         )
 
     def transcript(self, transcript: int) -> dict[str, Any]:
-        opened = self._opened(self.project.transcript(transcript).id)
+        opened = self._opened(transcript)
         views = payloads.views(opened.outline, self.project.tracks(transcript), self._library)
         return {"transcript": opened.transcript, **views}
 
     def suggestions(self, transcript: int) -> msgspec.Raw:
-        return msgspec.Raw(self._opened(self.project.transcript(transcript).id).suggestions)
+        return msgspec.Raw(self._opened(transcript).suggestions)
 
     def video(self, transcript: int, number: int) -> Path:
-        document = self._opened(self.project.transcript(transcript).id).outline
+        document = self._opened(transcript).outline
         for named in payloads.recordings(document)[number : number + 1]:
             if path := self._library.find(named, document.path):
                 return path
@@ -88,17 +94,15 @@ class Workbench:
         """Add a dropped file. It is read in an empty folder, so it can refer to nothing else."""
         if options.get("convention") not in (None, *conventions.NAMES):
             raise SignlociError(f"The conventions are {', '.join(conventions.NAMES)}.")
-        stem, _, extension = name.rpartition(".")
+        reading = {**self.settings.read, **options, "pose": False, "video": ()}
         with self._adding, tempfile.TemporaryDirectory(prefix="signloci-") as folder:
-            path = Path(folder, export.file_name(stem, extension if extension.isalnum() else "_"))
+            path = Path(folder, export.safe_name(name))
             try:
                 path.write_bytes(content)
             except OSError as error:
                 raise SignlociError(f"cannot be stored ({error.strerror}).", path=name) from None
             try:
-                documents = pipeline.read_all(
-                    path, **{**self.settings.read, **options, "pose": False}
-                )
+                documents = pipeline.read_all(path, **reading)
                 added = self.project.add(documents, self.settings.annotate)
                 return [(each.name, each.is_new) for each in added]
             except SignlociError as error:

@@ -1,6 +1,6 @@
 // The answer to one point of the queue, while it is being put together.
 
-import { finishing, given, joining, namingSigner, newChainId } from "./actions.js";
+import { finishing, given, joining, namingSigner, newChainId, releasing } from "./actions.js";
 import { signerName } from "./dom.js";
 import { nearest } from "./transcript.js";
 
@@ -35,7 +35,8 @@ function modelChoice(transcript, point, link) {
   const name = transcript.originalNames.get(id);
   if (name && transcript.signers.includes(name)) return signerChoice(transcript, name);
   const named = transcript.originals.get(id).filter((sign) => !sign.isPoint && sign.gloss === name);
-  const anchor = nearest(named, point) ?? transcript.signs[link?.antecedent];
+  const antecedent = transcript.signs[link?.antecedent];
+  const anchor = antecedent?.isPoint === false ? antecedent : (nearest(named, point) ?? antecedent);
   if (anchor) return signChoice(transcript, anchor, point);
   const chain = transcript.chains.get(id);
   return chain ? chainChoice(transcript, chain, point) : UNNAMED;
@@ -47,43 +48,65 @@ function suggestedChoices(transcript, point) {
   const { confidence, reason } = link ?? {};
   const others = (link?.others ?? []).map((other) => {
     const sign = transcript.signs[other.sign];
-    return { ...signChoice(transcript, sign, point), confidence: other.confidence, reason: other.reason };
+    return {
+      ...signChoice(transcript, sign, point),
+      confidence: other.confidence,
+      reason: other.reason,
+    };
   });
   return [{ ...modelChoice(transcript, point, link), confidence, reason, isTop: true }, ...others];
 }
 
 /** With no suggestions: the signers, and the chains that people mentioned last. */
 function plainChoices(transcript, point) {
-  const signers = [point.signer, ...transcript.signers].map((name) => signerChoice(transcript, name));
+  const signers = [point.signer, ...transcript.signers].map((name) =>
+    signerChoice(transcript, name),
+  );
   const recent = transcript.signs
     .slice(Math.max(0, point.at - 300), point.at)
     .filter((sign) => transcript.byPerson("chain", sign.at) && transcript.chainOf(sign))
     .map((sign) => transcript.chainOf(sign));
   const chains = [...new Set(recent.reverse())].slice(0, 2 * CHOICES);
-  return [...signers, ...chains.map((chain) => ({ ...chainChoice(transcript, chain, point), reason: "Mentioned earlier" }))];
+  return [
+    ...signers,
+    ...chains.map((chain) => ({
+      ...chainChoice(transcript, chain, point),
+      reason: "Mentioned earlier",
+    })),
+  ];
 }
 
 export class Answer {
   signs = new Set(); // highlighted
   choice = null; // null once the person highlights for themselves
   touched = false;
+  #isOffered = false; // the suggestion is showing, and the person has not taken it up
+  #removed = new Set(); // taken out of a chain that is otherwise still highlighted
+  #keptId = null; // of a chosen chain that has no sign to highlight, such as a new signer's
 
   constructor(transcript, point) {
     Object.assign(this, { transcript, point });
     const suggested = suggestedChoices(transcript, point);
     const all = suggested.length ? suggested : plainChoices(transcript, point);
     this.isSuggested = suggested.length > 0;
-    this.choices = all.filter((one, n) => all.findIndex((each) => each.key === one.key) === n).slice(0, CHOICES);
+    this.choices = all
+      .filter((one, n) => all.findIndex((each) => each.key === one.key) === n)
+      .slice(0, CHOICES);
     this.function = transcript.value("function", point.at);
     this.certainty = transcript.value("certainty", point.at);
     this.words = JSON.parse(transcript.value("words", point.at) || "[]");
     if (transcript.byPerson("chain", point.at)) this.#resume();
-    else if (suggested.length) this.choose(suggested[0]);
+    else if (suggested.length) {
+      this.choose(suggested[0]);
+      this.#isOffered = true;
+    }
   }
 
   #resume() {
     const chain = this.transcript.chainOf(this.point);
-    this.choose(chain ? { ...chainChoice(this.transcript, chain, this.point), anchor: null } : NOTHING);
+    this.choose(
+      chain ? { ...chainChoice(this.transcript, chain, this.point), anchor: null } : NOTHING,
+    );
   }
 
   /** Highlights all that saving will vouch for: the chain's checked signs, and its name. */
@@ -91,12 +114,16 @@ export class Answer {
     this.choice = choice;
     this.signs = new Set([choice.anchor, ...this.transcript.checked(choice.chain)].filter(Boolean));
     this.signs.delete(this.point);
-    this.isOwnAnswer = !choice.isTop || this.transcript.byPerson("chain", this.point.at);
+    this.#isOffered = false;
+    this.#removed.clear();
+    this.#keptId = (!this.signs.size && choice.id) || null;
   }
 
   #mates(sign) {
     const checked = this.transcript.byPerson("chain", sign.at) && this.transcript.chainOf(sign);
-    return checked ? this.transcript.checked(checked).filter((mate) => mate !== this.point) : [sign];
+    return checked
+      ? this.transcript.checked(checked).filter((mate) => mate !== this.point)
+      : [sign];
   }
 
   /** A sign brings the rest of its chain, which goes again with the last of them on screen. */
@@ -104,15 +131,17 @@ export class Answer {
     const mates = this.#mates(sign);
     if (this.signs.delete(sign)) {
       const held = mates.some((mate) => this.signs.has(mate) && isOnScreen(mate));
-      if (!held) for (const mate of mates) this.signs.delete(mate);
+      if (held) this.#removed.add(sign);
+      else for (const mate of mates) this.signs.delete(mate);
     } else {
       // Highlighting replaces an untouched suggestion, so that a wrong one is never merged in.
-      const isElsewhere = this.choice?.chain !== this.transcript.chainOf(sign) || !this.choice?.chain;
-      if (!this.isOwnAnswer && isElsewhere) this.signs.clear();
+      const isElsewhere =
+        this.choice?.chain !== this.transcript.chainOf(sign) || !this.choice?.chain;
+      if (this.#isOffered && isElsewhere) this.choose(UNNAMED);
       for (const mate of mates) this.signs.add(mate);
     }
     this.choice = null;
-    this.isOwnAnswer = true;
+    this.#isOffered = false;
   }
 
   toggleWord(word) {
@@ -134,20 +163,33 @@ export class Answer {
     const unchecked = [...this.signs]
       .map((sign) => transcript.chainOf(sign))
       .find((chain) => chain && transcript.checked(chain).every((sign) => sign === this.point));
-    return (this.reached[0] ?? unchecked)?.id ?? newChainId();
+    return this.#keptId ?? (this.reached[0] ?? unchecked)?.id ?? newChainId();
+  }
+
+  /** A point that is taken out goes back into the queue; any other sign is in no chain. */
+  #removals() {
+    const { transcript, reached } = this;
+    const isOut = (sign) => !this.signs.has(sign) && reached.includes(transcript.chainOf(sign));
+    return [...this.#removed].filter(isOut).flatMap((sign) => {
+      const reopens = sign.isPoint && !transcript.file.values.chain?.[sign.at];
+      return reopens
+        ? [
+            ["chain", sign.at, null],
+            ["status", sign.at, null],
+          ]
+        : [["chain", sign.at, given("")]];
+    });
   }
 
   save() {
     const { transcript, point } = this;
     const id = this.#chainId();
     const accepted = this.choices[0]?.isTop && this.choice?.key === this.choices[0].key;
-    const dropped = this.reached
-      .flatMap((chain) => transcript.checked(chain))
-      .filter((sign) => sign !== point && !this.signs.has(sign) && !this.choice);
     const hasFunction = this.function || transcript.value("function", point.at);
-    const functionOrigin = this.function === transcript.suggested("function", point.at) ? "accepted" : "given";
+    const functionOrigin =
+      this.function === transcript.suggested("function", point.at) ? "accepted" : "given";
     const rows = [
-      ...joining(transcript, dropped, ""),
+      ...this.#removals(),
       ...joining(transcript, [point, ...this.signs], id, accepted ? "accepted" : "given"),
       ...namingSigner(transcript, id),
       ...(hasFunction ? [["function", point.at, [this.function, functionOrigin]]] : []),
@@ -155,6 +197,10 @@ export class Answer {
       ["words", point.at, this.words.length ? given(JSON.stringify(this.words)) : null],
       ...finishing(point),
     ];
-    transcript.layer.edit(`answer ${point.gloss}`, rows, point.at);
+    transcript.layer.edit(
+      `answer ${point.gloss}`,
+      [...releasing(transcript, point, id), ...rows],
+      point.at,
+    );
   }
 }

@@ -9,7 +9,8 @@ const DRIFT_MS = 120;
 export function penFor(canvas) {
   const [width, height] = [canvas.clientWidth, canvas.clientHeight];
   const pixels = [width, height].map((length) => Math.round(length * devicePixelRatio));
-  if (canvas.width !== pixels[0] || canvas.height !== pixels[1]) [canvas.width, canvas.height] = pixels;
+  if (canvas.width !== pixels[0] || canvas.height !== pixels[1])
+    [canvas.width, canvas.height] = pixels;
   const pen = canvas.getContext("2d");
   pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
   pen.clearRect(0, 0, width, height);
@@ -24,10 +25,17 @@ export class Camera {
   constructor(space, signer, track, recordings, first) {
     Object.assign(this, { signer, player: space.player, transcript: space.transcript });
     this.pose = track && new Pose(track, () => this.draw());
-    this.video = h("video", { playsinline: true, preload: "auto", disablepictureinpicture: true, "aria-hidden": true });
+    this.video = h("video", {
+      playsinline: true,
+      preload: "auto",
+      disablepictureinpicture: true,
+      "aria-hidden": true,
+    });
     this.video.muted = true;
-    this.video.addEventListener("loadeddata", () => this.follow(true));
-    this.video.addEventListener("error", () => this.#say(`This browser cannot play ${this.recording.name}.`));
+    this.video.addEventListener("loadeddata", () => this.player.seek(this.player.time));
+    this.video.addEventListener("error", () =>
+      this.#say(`This browser cannot play ${this.recording.name}.`),
+    );
     this.#measureFrames();
     this.canvas = h("canvas", { role: "img", "aria-label": `${signerName(signer)} signing` });
     this.caption = h("p.caption");
@@ -35,8 +43,15 @@ export class Camera {
     const options = [["", "No video"], ...recordings.map((each, n) => [`${n}`, each.name])];
     const onchange = (event) => this.#show(recordings[event.target.value]);
     const current = first ? `${recordings.indexOf(first)}` : "";
-    const picker = recordings.length > 1 && select(options, current, { "aria-label": `Video for ${signerName(signer)}`, onchange });
-    const enlarge = iconButton("enlarge", `Enlarge ${signerName(signer)}`, () => enlarge.setAttribute("aria-pressed", this.element.classList.toggle("large")), { "aria-pressed": false });
+    const picker =
+      recordings.length > 1 &&
+      select(options, current, { "aria-label": `Video for ${signerName(signer)}`, onchange });
+    const enlarge = iconButton(
+      "enlarge",
+      `Enlarge ${signerName(signer)}`,
+      () => enlarge.setAttribute("aria-pressed", this.element.classList.toggle("large")),
+      { "aria-pressed": false },
+    );
     const top = h("div.top", {}, h("span.name", {}, signerName(signer)), picker, enlarge);
     this.element = h("div.camera", {}, this.video, this.canvas, top, this.message, this.caption);
     new ResizeObserver(() => this.draw()).observe(this.canvas);
@@ -47,6 +62,7 @@ export class Camera {
   #show(recording) {
     this.recording = recording;
     this.close();
+    this.element.classList.toggle("own", Boolean(this.signer) && recording?.signer === this.signer);
     this.#say(null);
     if (recording?.local) this.video.src = recording.path;
     else if (recording) {
@@ -54,7 +70,13 @@ export class Camera {
         this.#say(null);
         this.video.src = recording.remote;
       };
-      this.#say(h("button", { onclick, title: recording.remote }, `Load video from ${new URL(recording.remote).host}`));
+      this.#say(
+        h(
+          "button",
+          { onclick, title: recording.remote },
+          h("span.clip", {}, `Load video from ${new URL(recording.remote).host}`),
+        ),
+      );
     }
     this.draw();
   }
@@ -104,17 +126,19 @@ export class Camera {
     const runs = player.playing && this.covers(player.time);
     if (this.hasVideo) {
       const adrift = runs && !video.seeking && Math.abs(this.time - player.time) > DRIFT_MS;
+      if (!runs) video.pause();
       if (jumped || adrift) video.currentTime = Math.max(0, player.time + this.origin) / 1000;
       if (video.playbackRate !== player.speed) video.playbackRate = player.speed;
       if (runs && video.paused) video.play().catch(() => {});
-      else if (!runs) video.pause();
     }
-    this.draw();
   }
 
   draw() {
     const { time } = this.player;
-    const glosses = this.transcript.during(this.signer, time, time).map((sign) => sign.gloss).join("  ·  ");
+    const glosses = this.transcript
+      .during(this.signer, time, time)
+      .map((sign) => sign.gloss)
+      .join("  ·  ");
     if (glosses !== this.caption.textContent) this.caption.textContent = glosses;
     if (!this.pose) return;
     const { pen, width, height } = penFor(this.canvas);
@@ -123,12 +147,16 @@ export class Camera {
     if (!frame || !body) return;
     if (this.hasVideo) {
       const { videoWidth, videoHeight } = this.video;
-      const scale = Math.min(width / videoWidth, height / videoHeight);
+      const fit = getComputedStyle(this.video).objectFit === "cover" ? Math.max : Math.min;
+      const scale = fit(width / videoWidth, height / videoHeight);
       pen.translate((width - scale * videoWidth) / 2, (height - scale * videoHeight) / 2);
-      pen.scale((scale * videoWidth) / (track.width || videoWidth), (scale * videoHeight) / (track.height || videoHeight));
+      pen.scale(
+        (scale * videoWidth) / (track.width || videoWidth),
+        (scale * videoHeight) / (track.height || videoHeight),
+      );
     } else {
-      const scale = Math.min(width / 3.3, height / 2.8) / body.width;
-      pen.translate(width / 2 - scale * body.x, 0.46 * height - scale * body.y);
+      const scale = Math.min(width / 3.1, height / 2.7) / body.width;
+      pen.translate(width / 2 - scale * body.x, 0.41 * height - scale * body.y);
       pen.scale(scale, scale);
     }
     drawPose(pen, frame, body.width, this.hasVideo);

@@ -1,6 +1,17 @@
 // Lists of chains: the panel beside the transcript, and the dialogs that pick, name and split one.
 
-import { clock, count, dialog, field, form, h, redraw, signerName, submitButton, tidy } from "./dom.js";
+import {
+  clock,
+  count,
+  dialog,
+  field,
+  form,
+  h,
+  redraw,
+  signerName,
+  submitButton,
+  tidy,
+} from "./dom.js";
 import { badge } from "./glosses.js";
 import { nearest } from "./transcript.js";
 
@@ -12,14 +23,29 @@ export const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLow
 function chainList(transcript, entries, onpick) {
   const list = h("ul.chain-list");
   const row = (entry) => {
-    const size = entry.signs && `${count(entry.signs.length, "sign")}, ${transcript.checked(entry).length} checked`;
-    const content = [entry.signs && badge(entry), h("strong", {}, entry.title), h("span.muted", {}, size)];
-    return h("li", {}, h("button.quiet", { onclick: () => onpick(entry), "data-keep": entry.id }, content));
+    const size =
+      entry.signs &&
+      `${count(entry.signs.length, "sign")}, ${transcript.checked(entry).length} checked`;
+    const content = [
+      entry.signs && badge(entry),
+      h("strong", {}, entry.title),
+      h("span.muted", {}, size),
+    ];
+    return h(
+      "li",
+      {},
+      h("button.quiet", { onclick: () => onpick(entry), "data-keep": entry.id }, content),
+    );
   };
   const refresh = () => {
     const wanted = fold(input.value.trim());
-    const found = entries().filter((entry) => fold(`${entry.number ?? ""} ${entry.title}`).includes(wanted));
-    const note = found.length > SHOWN ? `${found.length - SHOWN} more: type to find them.` : !found.length && "No chains.";
+    const found = entries().filter((entry) =>
+      fold(`${entry.number ?? ""} ${entry.title}`).includes(wanted),
+    );
+    const note =
+      found.length > SHOWN
+        ? `${found.length - SHOWN} more: type to find them.`
+        : !found.length && "No chains.";
     redraw(list, found.slice(0, SHOWN).map(row), note && h("li.muted", {}, note));
   };
   const onkeydown = (event) => {
@@ -30,12 +56,18 @@ function chainList(transcript, entries, onpick) {
     else return;
     event.preventDefault();
   };
-  const input = h("input", { type: "search", placeholder: "Find a chain", "aria-label": "Find a chain", oninput: refresh });
+  const input = h("input", {
+    type: "search",
+    placeholder: "Find a chain",
+    "aria-label": "Find a chain",
+    oninput: refresh,
+  });
   return { element: h("div.chains", { onkeydown }, input, list), refresh };
 }
 
 export function chainPanel(transcript, onpick) {
-  const longestFirst = () => [...transcript.chains.values()].sort((a, b) => b.signs.length - a.signs.length);
+  const longestFirst = () =>
+    [...transcript.chains.values()].sort((a, b) => b.signs.length - a.signs.length);
   return chainList(transcript, longestFirst, onpick);
 }
 
@@ -59,15 +91,29 @@ export function pickChain(transcript, title, sign, except) {
 
 export function askName(chain) {
   return dialog(`Name chain ${chain.number}`, (close) => {
-    const input = h("input", { name: "name", value: chain.name, maxlength: 200, onfocus: () => input.select() });
-    return form((data) => close(tidy(data.get("name"))), field("Name", input), submitButton("Save the name"));
+    const input = h("input", {
+      name: "name",
+      value: chain.name,
+      maxlength: 200,
+      onfocus: () => input.select(),
+    });
+    return form(
+      (data) => close(tidy(data.get("name"))),
+      field("Name", input),
+      submitButton("Save the name"),
+    );
   });
 }
 
 /** Gives the signs to move out. Those from `from` onwards are ticked to begin with. */
 export function askSplit(transcript, chain, from) {
   const row = (sign) => {
-    const box = h("input", { type: "checkbox", name: "sign", value: sign.at, checked: sign.at >= from.at });
+    const box = h("input", {
+      type: "checkbox",
+      name: "sign",
+      value: sign.at,
+      checked: sign.at >= from.at,
+    });
     const where = `${sign.start == null ? "" : clock(sign.start)} ${sign.line.signs.map((each) => each.gloss).join(" ")}`;
     return h("label.check", {}, box, h("strong", {}, sign.gloss), h("span.muted.clip", {}, where));
   };

@@ -2,10 +2,13 @@
 
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes ?? {})) {
-    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    // A handler that happened to return false would cancel its event.
+    if (name.startsWith("on"))
+      (element.handlers ??= {})[name] = element[name] = (event) => void value(event);
     else if (name === "style") Object.assign(element.style, value);
     else if (name.startsWith("aria-") && value != null) element.setAttribute(name, value);
-    else if (value != null && value !== false) element.setAttribute(name, value === true ? "" : value);
+    else if (value != null && value !== false)
+      element.setAttribute(name, value === true ? "" : value);
   }
   return put(element, children);
 }
@@ -45,7 +48,8 @@ const ICONS = {
   download: "M12 4v11M7 11l5 5 5-5M5 20h14",
   upload: "M12 16V5M7 9l5-5 5 5M5 20h14",
   person: "M12 4a4 4 0 100 8 4 4 0 000-8M4.5 20a7.5 6 0 0115 0",
-  blind: "M3 3l18 18M10 5.2c5-.8 9 2.3 11.5 6.8a17 17 0 01-2.5 3.4M6.5 6.7A15 15 0 002.5 12c3.5 6.3 9.5 8.3 14.5 5.5",
+  blind:
+    "M3 3l18 18M10 5.2c5-.8 9 2.3 11.5 6.8a17 17 0 01-2.5 3.4M6.5 6.7A15 15 0 002.5 12c3.5 6.3 9.5 8.3 14.5 5.5",
   keys: "M3 6h18v12H3zM7 10h.1M11 10h.1M15 10h.1M8 14h8",
   search: "M11 4a7 7 0 100 14 7 7 0 000-14M16 16l4.5 4.5",
   up: "M6 15l6-6 6 6",
@@ -55,7 +59,12 @@ const ICONS = {
 };
 
 export function icon(name) {
-  const attributes = { class: `icon ${name}`, viewBox: "0 0 24 24", "aria-hidden": true };
+  const attributes = {
+    class: "icon",
+    "data-name": name,
+    viewBox: "0 0 24 24",
+    "aria-hidden": true,
+  };
   return svg("svg", attributes, svg("path", { d: ICONS[name] }));
 }
 
@@ -63,6 +72,9 @@ export function iconButton(name, label, onclick, attributes) {
   const named = { "aria-label": label, title: label, onclick, ...attributes };
   return h("button.quiet.square", named, icon(name));
 }
+
+/** For mousedown: a click here leaves the keyboard where it was. */
+export const keepFocus = (event) => event.target.matches("input") || event.preventDefault();
 
 export const kbd = (key) => h("kbd", { "aria-hidden": true }, key);
 
@@ -73,7 +85,9 @@ export function keyButton(label, key, onclick, attributes) {
 
 /** `options` are [value, label]. A current value that is not among them is kept. */
 export function select(options, current, attributes) {
-  const all = options.some(([value]) => value === current) ? options : [...options, [current, current]];
+  const all = options.some(([value]) => value === current)
+    ? options
+    : [...options, [current, current]];
   const option = ([value, label]) => h("option", { value, selected: value === current }, label);
   return h("select", attributes, all.map(option));
 }
@@ -85,11 +99,38 @@ export function meter(done, total) {
   return h("span.meter", { "aria-hidden": true }, bar);
 }
 
-/** Redraw part of the page, leaving the focus on the control with the same data-keep. */
+function copyElement(old, fresh) {
+  const { value } = fresh;
+  for (const name of old.getAttributeNames())
+    if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+  for (const { name, value } of fresh.attributes) {
+    if (name === "style") old.style.cssText = value;
+    else if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  }
+  for (const name of Object.keys({ ...old.handlers, ...fresh.handlers })) old[name] = fresh[name];
+  old.handlers = fresh.handlers;
+  copyChildren(old, fresh);
+  const isTyping = old.matches("input:focus");
+  if (old.matches("input, select") && old.value !== value && !isTyping) old.value = value;
+}
+
+function copyChildren(old, fresh) {
+  const [before, after] = [[...old.childNodes], [...fresh.childNodes]];
+  after.forEach((node, n) => {
+    const there = before[n];
+    if (!there) old.append(node);
+    else if (there.nodeName !== node.nodeName || there.dataset?.keep !== node.dataset?.keep)
+      there.replaceWith(node);
+    else if (node instanceof Element) copyElement(there, node);
+    else if (there.data !== node.data) there.data = node.data;
+  });
+  for (const node of before.slice(after.length)) node.remove();
+}
+
+/** Like `put`, but in place, so that focus, typing and a half-made click are not disturbed.
+ *  A control is only ever reused for one with the same data-keep. */
 export function redraw(element, ...children) {
-  const focused = element.contains(document.activeElement) && document.activeElement.dataset.keep;
-  put(element, children);
-  if (focused) element.querySelector(`[data-keep="${CSS.escape(focused)}"]`)?.focus();
+  copyChildren(element, h("div", {}, children));
 }
 
 /** Show a modal dialog. `build(close)` gives its content; the promise gives what `close` got. */
@@ -102,7 +143,13 @@ export function dialog(title, build, { insist = false } = {}) {
     };
     const onclose = () => box.isConnected && (insist ? box.showModal() : close());
     const leave = !insist && iconButton("close", "Close", () => close());
-    const box = h("dialog", { "aria-label": title, onclose }, h("h2", {}, title), build(close), leave);
+    const box = h(
+      "dialog",
+      { "aria-label": title, onclose },
+      h("h2", {}, title),
+      build(close),
+      leave,
+    );
     document.body.append(box);
     box.showModal();
   });

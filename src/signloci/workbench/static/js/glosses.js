@@ -31,14 +31,26 @@ export function chosenLanguage(transcript) {
   return wanted.find((code) => transcript.languages.includes(code)) ?? transcript.languages[0];
 }
 
-export function languagePicker(transcript, redraw) {
-  if (transcript.languages.length < 2) return null;
-  const onchange = (event) => {
-    browserStore.set("language", event.target.value);
-    redraw();
+/** The choice of translation and of gloss language, where the transcript has more than one. */
+export function languagePickers(transcript, redraw) {
+  const picker = (key, label, options, current) => {
+    const onchange = (event) => {
+      browserStore.set(key, event.target.value);
+      redraw();
+    };
+    return select(options, current, { "aria-label": label, onchange });
   };
-  const options = transcript.languages.map((code) => [code, languageName(code)]);
-  return select(options, chosenLanguage(transcript), { "aria-label": "Language of the translation", onchange });
+  const languages = transcript.languages.map((code) => [code, languageName(code)]);
+  const glosses = [
+    ["main", "Main glosses"],
+    ["second", "Second glosses"],
+  ];
+  return [
+    transcript.hasSecondGlosses &&
+      picker("glosses", "Language of the glosses", glosses, browserStore.get("glosses") ?? "main"),
+    languages.length > 1 &&
+      picker("language", "Language of the translation", languages, chosenLanguage(transcript)),
+  ];
 }
 
 /** Each word as a button that carries [utterance, language, offset in code points, text]. */
@@ -60,17 +72,26 @@ function translation(transcript, line, words) {
     return h("p.translation", { dir: "auto" }, words ? wordButtons(line, language, text) : text);
   }
   const draft = line.drafts[chosen] ?? Object.values(line.drafts)[0];
-  return draft && h("p.translation", { dir: "auto" }, h("span.pill", {}, "Model's draft"), " ", draft);
+  return (
+    draft && h("p.translation", { dir: "auto" }, h("span.pill", {}, "Model's draft"), " ", draft)
+  );
 }
 
 /** `detailed` puts each sign's referent or tag under its gloss; `words` makes words pressable. */
 export function drawLine(transcript, line, { detailed = false, words = false } = {}) {
+  const second = transcript.hasSecondGlosses && browserStore.get("glosses") === "second";
   const buttons = line.signs.map((sign) => {
-    const button = Object.assign(h("button.sign", { tabindex: -1, "data-at": sign.at }), { sign, detailed });
+    const gloss = (second && sign.second) || sign.gloss || "∅";
+    const button = Object.assign(h("button.sign", { tabindex: -1, "data-at": sign.at }), {
+      sign,
+      gloss,
+      detailed,
+    });
     return paint(transcript, button);
   });
   const side = transcript.signers.indexOf(line.signer) % 2;
-  const who = h("span.signer", { "data-side": side, title: signerName(line.signer) }, line.signer || "·");
+  const attributes = { "data-side": side, title: signerName(line.signer) };
+  const who = line.signer && h("span.signer", attributes, transcript.initials(line.signer));
   return h(
     "div.line",
     { "data-line": line.number },
@@ -80,7 +101,8 @@ export function drawLine(transcript, line, { detailed = false, words = false } =
 }
 
 function caption(transcript, sign, chain) {
-  if (chain && (sign.isPoint || chain.name !== sign.gloss)) return h("span.referent", {}, chain.title);
+  if (chain && (sign.isPoint || chain.name !== sign.gloss))
+    return h("span.referent", {}, chain.title);
   const name = transcript.value("name", sign.at) && " · name";
   const tick = transcript.byPerson("upos", sign.at) && " ✓";
   return h("span.tag", {}, transcript.value("upos", sign.at), tick, name);
@@ -88,10 +110,13 @@ function caption(transcript, sign, chain) {
 
 /** Bring a gloss's button up to date, in place, so that it keeps the focus. */
 export function paint(transcript, button) {
-  const { sign, detailed } = button;
+  const { sign, gloss, detailed } = button;
   const chain = transcript.chainOf(sign);
   const origin = transcript.origin("chain", sign.at);
-  const tags = ["upos", "name"].map((field) => [transcript.value(field, sign.at), transcript.origin(field, sign.at)]);
+  const tags = ["upos", "name"].map((field) => [
+    transcript.value(field, sign.at),
+    transcript.origin(field, sign.at),
+  ]);
   const state = JSON.stringify([chain?.number, chain?.title, origin, detailed && tags]);
   if (state === button.state) return button;
   button.state = state;
@@ -100,8 +125,13 @@ export function paint(transcript, button) {
   button.classList.toggle("chained", Boolean(chain));
   button.classList.toggle("suggested", Boolean(chain) && origin === "model");
   button.dataset.colour = chain?.colour ?? "";
-  button.title = [sign.second, chain && `${chain.title}: ${originText(origin)}`].filter(Boolean).join("\n");
-  const head = h("span.head", {}, h("span.gloss", {}, sign.gloss || "∅"), chain && badge(chain));
+  button.title = [
+    gloss === sign.gloss ? sign.second : sign.gloss,
+    chain && `${chain.title}: ${originText(origin)}`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+  const head = h("span.head", {}, h("span.gloss", {}, gloss), chain && badge(chain));
   return put(button, head, detailed && caption(transcript, sign, chain));
 }
 
@@ -129,7 +159,9 @@ export function vertical(elements, from, direction) {
   const cost = (element) => {
     const box = element.getBoundingClientRect();
     const rise = (box.top - here.top) * direction;
-    return rise < 12 ? Infinity : Math.round(rise / 12) * 1e4 + Math.abs(middle(box) - middle(here));
+    return rise < 12
+      ? Infinity
+      : Math.round(rise / 12) * 1e4 + Math.abs(middle(box) - middle(here));
   };
   const costs = elements.map(cost);
   const least = Math.min(...costs);

@@ -17,19 +17,41 @@ export const FIELDS = {
 };
 
 const UPOS = {
-  ADJ: "adjective", ADP: "adposition", ADV: "adverb", AUX: "auxiliary", CCONJ: "coordinator",
-  DET: "determiner", INTJ: "interjection", NOUN: "noun", NUM: "numeral", PART: "particle",
-  PRON: "pronoun", PROPN: "proper noun", PUNCT: "punctuation", SCONJ: "subordinator",
-  SYM: "symbol", VERB: "verb", X: "other",
+  ADJ: "adjective",
+  ADP: "adposition",
+  ADV: "adverb",
+  AUX: "auxiliary",
+  CCONJ: "coordinator",
+  DET: "determiner",
+  INTJ: "interjection",
+  NOUN: "noun",
+  NUM: "numeral",
+  PART: "particle",
+  PRON: "pronoun",
+  PROPN: "proper noun",
+  PUNCT: "punctuation",
+  SCONJ: "subordinator",
+  SYM: "symbol",
+  VERB: "verb",
+  X: "other",
 };
-const NAME_PARTS = { "": "Not a name", S: "A whole name", B: "Begins a name", I: "Inside a name", E: "Ends a name" };
+const NAME_PARTS = {
+  "": "Not a name",
+  S: "A whole name",
+  B: "Begins a name",
+  I: "Inside a name",
+  E: "Ends a name",
+};
 const WHO = { model: "model", accepted: "accepted ✓", given: "person ✓", file: "in the file" };
 
 /** A label's value in plain words. */
 export function valueText(field, value) {
   if (field === "name") return NAME_PARTS[value] ?? value;
   if (field === "upos" && UPOS[value]) return `${value} (${UPOS[value]})`;
-  if (field === "words" && value) return JSON.parse(value).map((word) => word[3]).join(" ");
+  if (field === "words" && value)
+    return JSON.parse(value)
+      .map((word) => word[3])
+      .join(" ");
   return (["lexical", "chain_name"].includes(field) ? value : capital(value)) || "Not set";
 }
 
@@ -37,29 +59,59 @@ function labelled(view, field) {
   const { transcript, sign } = view;
   const value = transcript.value(field, sign.at);
   const origin = transcript.origin(field, sign.at);
-  const onchange = (event) => queueMicrotask(() => setLabel(transcript, sign, field, tidy(event.target.value)));
+  const onchange = (event) => setLabel(transcript, sign, field, tidy(event.target.value));
   const attributes = { onchange, "data-keep": field, "aria-label": FIELDS[field] };
   const choices = view.space.project.choices[field];
   const control = choices
-    ? select(["", ...choices].map((each) => [each, valueText(field, each)]), value, attributes)
-    : h("input", { ...attributes, value: origin ? value : sign.lexical, maxlength: 1000, spellcheck: "false" });
-  return h("div.field", {}, h("span", {}, FIELDS[field], origin && h("em", { title: originText(origin) }, ` · ${WHO[origin]}`)), control);
+    ? select(
+        ["", ...choices].map((each) => [each, valueText(field, each)]),
+        value,
+        attributes,
+      )
+    : h("input", {
+        ...attributes,
+        value: origin ? value : sign.lexical,
+        maxlength: 1000,
+        spellcheck: "false",
+      });
+  return h(
+    "div.field",
+    {},
+    h(
+      "span",
+      {},
+      FIELDS[field],
+      origin && h("em", { title: originText(origin) }, ` · ${WHO[origin]}`),
+    ),
+    control,
+  );
 }
 
 function referent(view) {
   const { transcript, sign, chain } = view;
   const origin = transcript.origin("chain", sign.at);
   const link = origin === "model" || !origin ? transcript.model.links[sign.at] : null;
-  const sureness = chain && link?.confidence != null && `, ${Math.round(100 * link.confidence)}% sure`;
-  const name = chain ? [badge(chain), h("strong", {}, chain.title), count(chain.signs.length, "sign")] : h("strong", {}, "In no chain");
-  const why = [origin && capital(originText(origin)), sureness, link?.reason && `${origin ? ": " : ""}${link.reason}`];
+  const sureness =
+    chain && link?.confidence != null && `, ${Math.round(100 * link.confidence)}% sure`;
+  const name = chain
+    ? [badge(chain), h("strong", {}, chain.title), count(chain.signs.length, "sign")]
+    : h("strong", {}, "In no chain");
+  const why = [
+    origin && capital(originText(origin)),
+    sureness,
+    link?.reason && `${origin ? ": " : ""}${link.reason}`,
+  ];
   return h("p.referent-line", {}, name, h("span.muted.clip", { title: link?.reason }, why));
 }
 
 function commands(view) {
   const { transcript, sign, chain } = view;
-  const isOpen = (each) => ["chain", "function", "upos", "name"].some((field) => transcript.origin(field, each.at) === "model");
-  const command = (label, key, action, enabled = true) => keyButton(label, key, action, { disabled: !enabled });
+  const isOpen = (each) =>
+    ["chain", "function", "upos", "name"].some(
+      (field) => transcript.origin(field, each.at) === "model",
+    );
+  const command = (label, key, action, enabled = true) =>
+    keyButton(label, key, action, { disabled: !enabled });
   return h(
     "div.row.commands",
     {},
@@ -69,7 +121,15 @@ function commands(view) {
     command("Merge…", "M", () => view.merge(), chain),
     command("Split…", "X", () => view.split(), chain?.signs.length > 1),
     command("Name…", "N", () => view.rename(), chain),
-    !transcript.layer.blind && h("div.row.end", {}, keyButton("Accept", "A", (event) => view.accept(event.shiftKey), { class: "primary", disabled: !isOpen(sign) })),
+    !transcript.layer.blind &&
+      h(
+        "div.row.end",
+        {},
+        keyButton("Accept", "A", (event) => view.accept(event.shiftKey), {
+          class: "primary",
+          disabled: !isOpen(sign),
+        }),
+      ),
   );
 }
 
@@ -85,12 +145,27 @@ export function drawInspector(view) {
     );
   }
   const time = sign.start != null && `${clock(sign.start, 2)}–${clock(sign.end, 2)}`;
-  const facts = [sign.second, signerName(sign.signer), time, sign.kind, sign.mouthing && `mouthing “${sign.mouthing}”`];
+  const facts = [
+    sign.second !== sign.gloss && sign.second,
+    signerName(sign.signer),
+    time,
+    sign.kind,
+    sign.mouthing && `mouthing “${sign.mouthing}”`,
+  ];
   const fields = [...(sign.isPoint ? ["function"] : []), "upos", "name", "lexical"];
   return [
-    h("div.row.tight", {}, h("h2", {}, sign.gloss || "∅"), h("p.muted.clip", {}, facts.filter(Boolean).join(" · "))),
+    h(
+      "div.row.tight",
+      {},
+      h("h2", {}, sign.gloss || "∅"),
+      h("p.muted.clip", {}, facts.filter(Boolean).join(" · ")),
+    ),
     referent(view),
     commands(view),
-    h("div.fields", {}, fields.map((field) => labelled(view, field))),
+    h(
+      "div.fields",
+      {},
+      fields.map((field) => labelled(view, field)),
+    ),
   ];
 }

@@ -3,7 +3,14 @@
 import { browserStore } from "./api.js";
 import { dialog, h } from "./dom.js";
 
-const NAMES = { " ": "Space", Escape: "Esc", ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓" };
+const NAMES = {
+  " ": "Space",
+  Escape: "Esc",
+  ArrowLeft: "←",
+  ArrowRight: "→",
+  ArrowUp: "↑",
+  ArrowDown: "↓",
+};
 const NATIVE = ["Enter", "Space"];
 
 function nameOf(event) {
@@ -23,10 +30,13 @@ function isTaken(target, name) {
 
 export function handleKey(event, groups) {
   const name = nameOf(event);
-  if (!name || event.altKey || event.defaultPrevented || document.querySelector("dialog[open]")) return;
+  if (!name || event.altKey || event.defaultPrevented || document.querySelector("dialog[open]"))
+    return;
   const isCharacter = event.key.length === 1 && name === event.key.toUpperCase();
   if (isTaken(event.target, name) || (isCharacter && browserStore.get("no-shortcuts"))) return;
-  const shortcut = Object.values(groups).flat().find(([keys]) => keys.split(" ").includes(name));
+  const shortcut = Object.values(groups)
+    .flat()
+    .find(([keys]) => keys.split(" ").includes(name));
   if (!shortcut) return;
   event.preventDefault();
   // A held Enter would accept suggestions that nobody has seen.
@@ -34,10 +44,21 @@ export function handleKey(event, groups) {
 }
 
 export function showKeys(groups) {
-  const row = ([keys, text]) => [h("dt", {}, keys.split(" ").map((key) => h("kbd", {}, key))), h("dd", {}, text)];
+  const row = ([keys, text]) => [
+    h(
+      "dt",
+      {},
+      keys.split(" ").map((key) => h("kbd", {}, key)),
+    ),
+    h("dd", {}, text),
+  ];
   const group = ([title, keys]) => h("section", {}, h("h3", {}, title), h("dl", {}, keys.map(row)));
   const onchange = (event) => browserStore.set("no-shortcuts", !event.target.checked);
-  const letters = h("input", { type: "checkbox", checked: !browserStore.get("no-shortcuts"), onchange });
+  const letters = h("input", {
+    type: "checkbox",
+    checked: !browserStore.get("no-shortcuts"),
+    onchange,
+  });
   return dialog("Keyboard", () => [
     h("div.key-list", {}, Object.entries(groups).map(group)),
     h("label.check", {}, letters, "Use single letters and digits as shortcuts"),

@@ -50,6 +50,14 @@ export class Layer extends EventTarget {
     return waiting === undefined ? this.saved(field, item) : waiting;
   }
 
+  /** [item, value] for every label of one field. */
+  values(field) {
+    const labels = { ...this.#saved.get(field), ...this.#waiting.get(field) };
+    return Object.keys(labels)
+      .filter((item) => labels[item])
+      .map((item) => [item, labels[item][0]]);
+  }
+
   saved(field, item) {
     return this.#saved.get(field)?.[item] ?? null;
   }
@@ -58,7 +66,12 @@ export class Layer extends EventTarget {
   edit(title, wanted, sign) {
     const last = new Map(wanted.map((row) => [`${row[0]} ${row[1]}`, row]));
     const changes = [...last.values()]
-      .map(([field, item, after]) => ({ field, item: `${item}`, before: this.get(field, item), after }))
+      .map(([field, item, after]) => ({
+        field,
+        item: `${item}`,
+        before: this.get(field, item),
+        after,
+      }))
       .filter((change) => !same(change.before, change.after));
     if (!changes.length) return;
     this.history.redo = [];
@@ -69,7 +82,11 @@ export class Layer extends EventTarget {
   step(direction) {
     const last = this.history[direction].pop();
     if (!last) return null;
-    const changes = last.changes.map((each) => ({ ...each, before: each.after, after: each.before }));
+    const changes = last.changes.map((each) => ({
+      ...each,
+      before: each.after,
+      after: each.before,
+    }));
     return this.#queue({ ...last, changes }, direction === "undo" ? "redo" : "undo");
   }
 

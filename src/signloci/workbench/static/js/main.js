@@ -21,7 +21,11 @@ async function switchLayer() {
   const chosen = await askLayer(project);
   if (!chosen) return;
   rememberLayer(project, chosen);
-  history.replaceState(null, "", location.hash.replace("compare", chosen.final ? "compare" : "points"));
+  history.replaceState(
+    null,
+    "",
+    location.hash.replace("compare", chosen.final ? "compare" : "points"),
+  );
   location.reload(); // so that no suggestion stays in the page of a blind layer
 }
 
@@ -33,13 +37,20 @@ async function exportLayer() {
 function drawHeader(view) {
   const working = space?.layer ?? layer;
   const title = space?.transcript.name ?? project.name;
-  const tab = ([name, [label]]) => h("a.tab", { href: space.address(name), "aria-current": name === view ? "page" : null }, label);
-  const tabs = space && Object.entries(VIEWS).filter(([name]) => name !== "compare" || mayCompare());
+  const tab = ([name, [label]]) =>
+    h("a.tab", { href: space.address(name), "aria-current": name === view ? "page" : null }, label);
+  const tabs =
+    space && Object.entries(VIEWS).filter(([name]) => name !== "compare" || mayCompare());
   const who = [icon(working.final ? "check" : "person"), h("span.clip", {}, working.name)];
   document.title = `${title} · signloci`;
   put(
     header,
-    h("a.brand", { href: "#/", title: "All transcripts" }, h("img", { src: "/logo.svg", alt: "" }), "signloci"),
+    h(
+      "a.brand",
+      { href: "#/", title: "All transcripts" },
+      h("img", { src: "/logo.svg", alt: "" }),
+      "signloci",
+    ),
     h("h1.clip", {}, title),
     space && h("nav.tabs", { "aria-label": "Views" }, tabs.map(tab)),
     h(
@@ -47,8 +58,11 @@ function drawHeader(view) {
       {},
       space?.tools,
       working.blind && blindPill(),
-      project.owner ? h("button.layer", { onclick: switchLayer, title: "Change the layer" }, who) : h("span.layer", {}, who),
-      project.transcripts.length > 0 && h("button", { onclick: exportLayer }, icon("download"), "Export"),
+      project.owner
+        ? h("button.layer", { onclick: switchLayer, title: "Change the layer" }, who)
+        : h("span.layer", {}, who),
+      project.transcripts.length > 0 &&
+        h("button", { onclick: exportLayer }, icon("download"), "Export"),
     ),
   );
 }
@@ -56,7 +70,12 @@ function drawHeader(view) {
 function mayLeave() {
   const build = (close) => [
     h("p", {}, "You began an answer in the queue of points and did not save it."),
-    h("div.row.end", {}, h("button", { onclick: () => close(false) }, "Stay"), h("button", { onclick: () => close(true) }, "Leave")),
+    h(
+      "div.row.end",
+      {},
+      h("button", { onclick: () => close(false) }, "Stay"),
+      h("button", { onclick: () => close(true) }, "Leave"),
+    ),
   ];
   return !space?.hasUnsaved || dialog("Leave without saving?", build);
 }
@@ -72,15 +91,29 @@ async function loadProject() {
 
 async function show() {
   if (!project) await loadProject();
-  if (!location.hash) history.replaceState(null, "", project.transcripts.length === 1 ? `#/${project.transcripts[0].id}/points` : "#/");
+  if (!location.hash)
+    history.replaceState(
+      null,
+      "",
+      project.transcripts.length === 1 ? `#/${project.transcripts[0].id}/points` : "#/",
+    );
   const [, id, asked] = location.hash.match(/^#\/(\d+)\/(\w+)$/) ?? [];
-  const view = Object.hasOwn(VIEWS, asked) && (asked !== "compare" || mayCompare()) ? asked : "points";
-  const staying = space?.id === Number(id) && (view === "compare" ? space.layer.final : space.layer.id === layer.id);
+  const view =
+    Object.hasOwn(VIEWS, asked) && (asked !== "compare" || mayCompare()) ? asked : "points";
+  const staying =
+    space?.id === Number(id) &&
+    (view === "compare" ? space.layer.final : space.layer.id === layer.id);
   if (!staying) {
     if (!(await mayLeave())) return history.replaceState(null, "", shownAddress);
     if (shownAddress) await loadProject();
     const exists = project.transcripts.some((transcript) => transcript.id === Number(id));
-    const next = exists ? await openWorkspace(project, view === "compare" ? await finalLayer(project) : layer, Number(id)) : null;
+    const next = exists
+      ? await openWorkspace(
+          project,
+          view === "compare" ? await finalLayer(project) : layer,
+          Number(id),
+        )
+      : null;
     space?.close();
     space = next;
     put(app, header, space?.element ?? drawHome(project, layer, add, route));
@@ -94,7 +127,8 @@ async function show() {
 function route() {
   routing = routing.then(show).catch((error) => {
     if (!(error instanceof Refusal)) return reportError(error);
-    if (!shownAddress) return put(app, h("main.empty", {}, icon("warning"), h("h1", {}, error.message)));
+    if (!shownAddress)
+      return put(app, h("main.empty", {}, icon("warning"), h("h1", {}, error.message)));
     history.replaceState(null, "", shownAddress);
     notify(error.message);
   });

@@ -26,7 +26,10 @@ export class Pages {
       size += line.signs.length + 1;
     }
     this.element = h("div.scroll.pages", {}, pages);
-    const observer = new IntersectionObserver((entries) => this.#moved(entries), { root: this.element, rootMargin: "400px" });
+    const observer = new IntersectionObserver((entries) => this.#moved(entries), {
+      root: this.element,
+      rootMargin: "400px",
+    });
     for (const page of pages) {
       page.style.height = `${page.lines.length * LINE_PIXELS}px`;
       observer.observe(page);
@@ -34,9 +37,12 @@ export class Pages {
   }
 
   #moved(entries) {
-    for (const { target, isIntersecting } of entries) this.#near[isIntersecting ? "add" : "delete"](target);
+    for (const { target, isIntersecting } of entries)
+      this.#near[isIntersecting ? "add" : "delete"](target);
     if (!this.element.isConnected) return;
-    const far = [...this.#drawn].filter((page) => !this.#near.has(page) && !page.querySelector('[tabindex="0"]'));
+    const far = [...this.#drawn].filter(
+      (page) => !this.#near.has(page) && !page.querySelector('[tabindex="0"]'),
+    );
     const heights = far.map((page) => page.getBoundingClientRect().height);
     far.forEach((page, n) => {
       put(page).style.height = `${heights[n]}px`;
@@ -48,7 +54,10 @@ export class Pages {
   #draw(page) {
     if (!page || this.#drawn.has(page)) return;
     this.#drawn.add(page);
-    put(page, page.lines.map((line) => drawLine(this.transcript, line, { detailed: true }))).style.height = "";
+    put(
+      page,
+      page.lines.map((line) => drawLine(this.transcript, line, { detailed: true })),
+    ).style.height = "";
     this.decorate(page);
   }
 

@@ -17,7 +17,10 @@ export class Player extends EventTarget {
 
   constructor(transcript) {
     super();
-    this.duration = transcript.lines.reduce((most, line) => Math.max(most, line.end ?? 0, line.signs.at(-1)?.end ?? 0), 0);
+    this.duration = transcript.lines.reduce(
+      (most, line) => Math.max(most, line.end ?? 0, line.signs.at(-1)?.end ?? 0),
+      0,
+    );
   }
 
   get isRunningFree() {
@@ -34,14 +37,20 @@ export class Player extends EventTarget {
     this.sign = sign;
     if (sign.start == null) return this.#tell(false);
     const rest = (sign.start + sign.end) / 2;
-    if (play || (this.looping && this.playing)) return this.#play({ from: sign.start - MARGIN_MS, to: sign.end + MARGIN_MS, rest });
+    if (play || (this.looping && this.playing))
+      return this.#play({ from: sign.start - MARGIN_MS, to: sign.end + MARGIN_MS, rest });
     this.pause();
     this.seek(rest);
   }
 
   playUtterance() {
     const line = this.sign?.line;
-    if (line?.start != null) this.#play({ from: line.start, to: line.end ?? line.start, rest: this.sign.start ?? line.start });
+    if (line?.start != null)
+      this.#play({
+        from: line.start,
+        to: line.end ?? line.start,
+        rest: this.sign.start ?? line.start,
+      });
   }
 
   toggle() {
@@ -63,7 +72,8 @@ export class Player extends EventTarget {
 
   /** To the middle of the next (1) or the last (-1) frame of the first recording. */
   step(direction) {
-    const { frameMs = 40, origin = 0 } = this.cameras.find((camera) => camera.hasVideo) ?? this.cameras[0] ?? {};
+    const { frameMs = 40, origin = 0 } =
+      this.cameras.find((camera) => camera.hasVideo) ?? this.cameras[0] ?? {};
     this.pause();
     this.seek((Math.floor((this.time + origin) / frameMs) + direction + 0.5) * frameMs - origin);
   }
@@ -92,7 +102,8 @@ export class Player extends EventTarget {
       const leader = this.cameras.find((camera) => camera.covers(this.time));
       this.time = leader ? leader.time : this.time + (now - before) * this.speed;
       const stretch = this.#stretch;
-      if (this.time < Math.min(stretch?.to ?? Infinity, this.duration + MARGIN_MS)) this.#tell(false);
+      if (this.time < Math.min(stretch?.to ?? Infinity, this.duration + MARGIN_MS))
+        this.#tell(false);
       else if (stretch && this.looping) this.seek(stretch.from);
       else {
         this.time = stretch?.rest ?? this.duration;

@@ -6,7 +6,10 @@ const PART_FRAMES = 250;
 const JOINTS = 49;
 const KEPT_PARTS = 12;
 const NOSE = 0;
-const ARMS = [{ arm: [1, 2, 3], hand: 7 }, { arm: [4, 5, 6], hand: 28 }]; // right, then left
+const ARMS = [
+  { arm: [1, 2, 3], hand: 7 },
+  { arm: [4, 5, 6], hand: 28 },
+]; // right, then left
 const FINGERS = [1, 5, 9, 13, 17].map((first) => [0, first, first + 1, first + 2, first + 3]);
 const INDEX_TIP = 8;
 
@@ -39,7 +42,9 @@ export class Pose {
     this.#parts.set(number, null);
     if (this.#parts.size > KEPT_PARTS) this.#parts.delete(this.#parts.keys().next().value);
     try {
-      const points = new Float32Array(await (await get(`/tracks/${this.track.id}/${number}`)).arrayBuffer());
+      const points = new Float32Array(
+        await (await get(`/tracks/${this.track.id}/${number}`)).arrayBuffer(),
+      );
       this.#parts.set(number, points);
       this.body ??= shoulders(points);
       this.onload();
@@ -57,7 +62,9 @@ function joints(points, frame) {
 }
 
 function shoulders(points) {
-  const frames = Array.from({ length: points.length / (2 * JOINTS) }, (_, frame) => joints(points, frame));
+  const frames = Array.from({ length: points.length / (2 * JOINTS) }, (_, frame) =>
+    joints(points, frame),
+  );
   const seen = frames.map((frame) => [frame[1], frame[4]]).filter(([a, b]) => a && b);
   const middle = (axis) => median(seen.map(([a, b]) => (a[axis] + b[axis]) / 2));
   const width = median(seen.map(([a, b]) => Math.hypot(a[0] - b[0], a[1] - b[1])));
@@ -67,7 +74,12 @@ function shoulders(points) {
 function stroke(pen, points, width, colour) {
   pen.beginPath();
   points.forEach((point, n) => point && pen[n && points[n - 1] ? "lineTo" : "moveTo"](...point));
-  Object.assign(pen, { lineWidth: width, strokeStyle: colour, lineCap: "round", lineJoin: "round" });
+  Object.assign(pen, {
+    lineWidth: width,
+    strokeStyle: colour,
+    lineCap: "round",
+    lineJoin: "round",
+  });
   pen.stroke();
 }
 
@@ -96,11 +108,22 @@ export function drawPose(pen, frame, size, overVideo) {
   if (overVideo) stroke(pen, [frame[1], frame[4]], 0.025 * size, "#ffffffb0");
   else drawTorso(pen, frame, size);
   for (const { arm } of ARMS) {
-    stroke(pen, arm.map((joint) => frame[joint]), (overVideo ? 0.025 : 0.19) * size, overVideo ? "#ffffffb0" : "#6673a3");
+    stroke(
+      pen,
+      arm.map((joint) => frame[joint]),
+      (overVideo ? 0.025 : 0.19) * size,
+      overVideo ? "#ffffffb0" : "#6673a3",
+    );
   }
   ARMS.forEach(({ hand }, side) => {
     const colour = side ? "#8fe0ff" : "#ffd666";
-    for (const finger of FINGERS) stroke(pen, finger.map((joint) => frame[hand + joint]), (overVideo ? 0.02 : 0.04) * size, colour);
+    for (const finger of FINGERS)
+      stroke(
+        pen,
+        finger.map((joint) => frame[hand + joint]),
+        (overVideo ? 0.02 : 0.04) * size,
+        colour,
+      );
     dot(pen, frame[hand + INDEX_TIP], 0.035 * size, "#ffffff");
   });
 }

@@ -3,7 +3,7 @@
 import * as actions from "./actions.js";
 import { askName, askSplit, fold, pickChain } from "./chains.js";
 import { h, icon, iconButton, notify, put, redraw } from "./dom.js";
-import { languagePicker, markPlaying, paintAll, rove, vertical } from "./glosses.js";
+import { languagePickers, markPlaying, paintAll, rove, vertical } from "./glosses.js";
 import { drawInspector } from "./inspector.js";
 import { Pages } from "./pages.js";
 
@@ -17,20 +17,45 @@ export class TranscriptView {
     Object.assign(this, { space, transcript: space.transcript, player: space.player });
     this.sign = this.transcript.signs[0];
     this.pages = new Pages(this.transcript, (page) => this.#decorate(page));
-    this.pages.element.addEventListener("click", (event) => this.#press(event.target.closest(".sign")?.sign));
+    this.pages.element.addEventListener("click", (event) =>
+      this.#press(event.target.closest(".sign")?.sign),
+    );
     this.dock = h("section.dock", { "aria-label": "The chosen sign", hidden: !this.sign });
-    const legend = h("p.legend", {}, h("span.sample.suggested", {}, "Model"), h("span.sample", {}, "Person"));
-    const language = languagePicker(this.transcript, () => this.pages.redraw());
-    this.element = h("div.view", {}, h("div.toolbar", {}, this.#searchBox(), legend, language), this.pages.element, this.dock);
+    const legend = h(
+      "p.legend",
+      {},
+      h("span.sample.suggested", {}, "Model"),
+      h("span.sample", {}, "Person"),
+    );
+    const language = languagePickers(this.transcript, () => this.pages.redraw());
+    this.element = h(
+      "div.view",
+      {},
+      h("div.toolbar", {}, this.#searchBox(), legend, language),
+      this.pages.element,
+      this.dock,
+    );
   }
 
   get keys() {
     const focus = (name) => () => this.dock.querySelector(`[data-keep="${name}"]`)?.focus();
     const keys = [
       ["← → ↑ ↓", "Choose a sign", (event) => this.#move(event.key)],
-      ["J", "Go to the next point (with Shift: the one before)", (event) => this.#nextOf(this.transcript.points, event.shiftKey)],
-      ["C", "Go to the chain's next sign (with Shift: the one before)", (event) => this.#nextOf(this.chain?.signs ?? [], event.shiftKey)],
-      ["A", "Accept the model's labels (with Shift: the whole utterance's)", (event) => this.accept(event.shiftKey)],
+      [
+        "J",
+        "Go to the next point (with Shift: the one before)",
+        (event) => this.#nextOf(this.transcript.points, event.shiftKey),
+      ],
+      [
+        "C",
+        "Go to the chain's next sign (with Shift: the one before)",
+        (event) => this.#nextOf(this.chain?.signs ?? [], event.shiftKey),
+      ],
+      [
+        "A",
+        "Accept the model's labels (with Shift: the whole utterance's)",
+        (event) => this.accept(event.shiftKey),
+      ],
       ["K", "Link to another sign", () => this.startLink()],
       ["Enter", "Play the sign, or finish the link", () => this.#press(this.sign)],
       ["Esc", "Stop linking, and return to the glosses", () => this.stopLink()],
@@ -93,11 +118,16 @@ export class TranscriptView {
       button.setAttribute("aria-current", chosen);
       if (chosen) button.tabIndex = 0;
       button.classList.toggle("found", this.#foundSet.has(button.sign));
-      button.classList.toggle("mate", Boolean(chain) && this.transcript.chainOf(button.sign) === chain);
+      button.classList.toggle(
+        "mate",
+        Boolean(chain) && this.transcript.chainOf(button.sign) === chain,
+      );
       button.classList.toggle("target", button.sign === this.linking);
     }
     for (const line of root.querySelectorAll(".line")) {
-      line.querySelector(".translation")?.classList.toggle("found", this.#foundSet.has(this.transcript.lines[line.dataset.line]));
+      line
+        .querySelector(".translation")
+        ?.classList.toggle("found", this.#foundSet.has(this.transcript.lines[line.dataset.line]));
     }
   }
 
@@ -131,18 +161,32 @@ export class TranscriptView {
   #searchBox() {
     const onkeydown = (event) => event.key === "Enter" && this.#step(event.shiftKey ? -1 : 1);
     const label = "Search glosses, translations and names";
-    this.search = h("input", { type: "search", placeholder: label, "aria-label": label, oninput: () => this.#find(), onkeydown });
+    this.search = h("input", {
+      type: "search",
+      placeholder: label,
+      "aria-label": label,
+      oninput: () => this.#find(),
+      onkeydown,
+    });
     this.tally = h("span.muted.tally", { role: "status" });
-    const steps = [iconButton("up", "Previous match", () => this.#step(-1)), iconButton("down", "Next match", () => this.#step(1))];
+    const steps = [
+      iconButton("up", "Previous match", () => this.#step(-1)),
+      iconButton("down", "Next match", () => this.#step(1)),
+    ];
     return h("div.search", { role: "search" }, icon("search"), this.search, steps, this.tally);
   }
 
   #find() {
     const { transcript } = this;
     const wanted = fold(this.search.value.trim());
-    const named = new Set([...transcript.chains.values()].filter((chain) => fold(chain.title).includes(wanted)));
-    const hasSign = (sign) => (sign.folded ??= fold(`${sign.gloss}\n${sign.second ?? ""}`)).includes(wanted) || named.has(transcript.chainOf(sign));
-    const hasText = (line) => (line.folded ??= fold(Object.values(line.translations).join("\n"))).includes(wanted);
+    const named = new Set(
+      [...transcript.chains.values()].filter((chain) => fold(chain.title).includes(wanted)),
+    );
+    const hasSign = (sign) =>
+      (sign.folded ??= fold(`${sign.gloss}\n${sign.second ?? ""}`)).includes(wanted) ||
+      named.has(transcript.chainOf(sign));
+    const hasText = (line) =>
+      (line.folded ??= fold(Object.values(line.translations).join("\n"))).includes(wanted);
     const inLine = (line) => [...line.signs.filter(hasSign), ...(hasText(line) ? [line] : [])];
     this.#found = wanted ? transcript.lines.flatMap(inLine) : [];
     this.#foundSet = new Set(this.#found);
@@ -187,12 +231,18 @@ export class TranscriptView {
   }
 
   async pick() {
-    const picked = await pickChain(this.transcript, `What does ${this.sign.gloss} refer to?`, this.sign);
+    const picked = await pickChain(
+      this.transcript,
+      `What does ${this.sign.gloss} refer to?`,
+      this.sign,
+    );
     if (picked) actions.putInChain(this.transcript, this.sign, picked.id);
   }
 
   async merge() {
-    const picked = this.chain && (await pickChain(this.transcript, `Merge ${this.chain.title} into`, this.sign, this.chain));
+    const picked =
+      this.chain &&
+      (await pickChain(this.transcript, `Merge ${this.chain.title} into`, this.sign, this.chain));
     if (picked && this.chain) actions.merge(this.transcript, this.chain, picked.id, this.sign);
   }
 
@@ -200,7 +250,8 @@ export class TranscriptView {
     const { chain } = this;
     const signs = chain?.signs.length > 1 && (await askSplit(this.transcript, chain, this.sign));
     if (!signs) return;
-    if (signs.length && signs.length < chain.signs.length) actions.split(this.transcript, chain, signs);
+    if (signs.length && signs.length < chain.signs.length)
+      actions.split(this.transcript, chain, signs);
     else notify("Nothing was split: tick some of the signs, but not all.");
   }
 

@@ -15,12 +15,15 @@ export function saveStatus(layer) {
     const blocked = layer.trouble || layer.stuck;
     const [state, text] = blocked
       ? ["warning", waiting ? `${count(waiting, "edit")} not saved` : "Not connected"]
-      : waiting ? ["wait", "Saving…"] : ["check", "Saved"];
+      : waiting
+        ? ["wait", "Saving…"]
+        : ["check", "Saved"];
     if (shown === text + layer.trouble) return;
     shown = text + layer.trouble;
     put(label, icon(state), text).dataset.state = state;
     const advice = "You can go on: this browser keeps your edits and saves them as soon as it can.";
-    put(banner, layer.trouble && [icon("warning"), `${layer.trouble} ${advice}`]).hidden = !layer.trouble;
+    put(banner, layer.trouble && [icon("warning"), `${layer.trouble} ${advice}`]).hidden =
+      !layer.trouble;
   };
   layer.addEventListener("status", draw);
   draw();
@@ -40,19 +43,33 @@ function clashTable(transcript) {
   const { layer } = transcript;
   const { clashes } = layer;
   const row = ({ field, item, after }) => {
-    const what = field === "chain_name" ? FIELDS[field] : `${transcript.signs[item].gloss}: ${FIELDS[field].toLowerCase()}`;
-    const cells = [layer.saved(field, item), after].map((label) => h("td", {}, describe(transcript, field, label)));
+    const what =
+      field === "chain_name"
+        ? FIELDS[field]
+        : `${transcript.signs[item].gloss}: ${FIELDS[field].toLowerCase()}`;
+    const cells = [layer.saved(field, item), after].map((label) =>
+      h("td", {}, describe(transcript, field, label)),
+    );
     return h("tr", {}, h("th", { scope: "row" }, what), cells);
   };
-  const head = h("tr", {}, ["Label", "Saved now", "Your edit"].map((text) => h("th", { scope: "col" }, text)));
+  const head = h(
+    "tr",
+    {},
+    ["Label", "Saved now", "Your edit"].map((text) => h("th", { scope: "col" }, text)),
+  );
   const more = clashes.length > LISTED && h("p.muted", {}, `And ${clashes.length - LISTED} more.`);
-  return [h("table", {}, h("thead", {}, head), h("tbody", {}, clashes.slice(0, LISTED).map(row))), more];
+  return [
+    h("table", {}, h("thead", {}, head), h("tbody", {}, clashes.slice(0, LISTED).map(row))),
+    more,
+  ];
 }
 
 export async function askAboutStuck(transcript) {
   const { layer } = transcript;
   const conflict = layer.stuck.status === 409;
-  const reason = conflict ? "Another tab or person changed this layer first. Nothing has been overwritten." : layer.stuck.message;
+  const reason = conflict
+    ? "Another tab or person changed this layer first. Nothing has been overwritten."
+    : layer.stuck.message;
   const build = (close) => [
     h("p", {}, `Your edit “${layer.pending[0].title}” is not saved. ${reason}`),
     conflict && clashTable(transcript),
@@ -61,9 +78,17 @@ export async function askAboutStuck(transcript) {
       {},
       // The person may be typing ahead, so no button has the focus to begin with.
       h("span", { tabindex: -1, autofocus: true }),
-      h("button", { onclick: () => close(false) }, conflict ? "Keep what is saved" : "Drop the edit"),
+      h(
+        "button",
+        { onclick: () => close(false) },
+        conflict ? "Keep what is saved" : "Drop the edit",
+      ),
       h("button", { onclick: () => close(true) }, conflict ? "Use my edit" : "Try again"),
     ),
   ];
-  layer.unstick(await dialog(conflict ? "Changed somewhere else" : "The edit was refused", build, { insist: true }));
+  layer.unstick(
+    await dialog(conflict ? "Changed somewhere else" : "The edit was refused", build, {
+      insist: true,
+    }),
+  );
 }

@@ -2,7 +2,7 @@
 
 import { Camera } from "./camera.js";
 import { chainPanel } from "./chains.js";
-import { clock, h, icon, iconButton, put } from "./dom.js";
+import { clock, h, icon, iconButton, keepFocus, put } from "./dom.js";
 import { LociMap } from "./loci.js";
 import { Timeline } from "./timeline.js";
 
@@ -18,32 +18,67 @@ function makeCameras(space, { videos, tracks }) {
   const spare = recordings.filter((video) => !signers.includes(video.signer) || !video.signer);
   return signers.flatMap((signer) => {
     const track = tracks.find((each) => each.signer === signer);
-    const video = recordings.find((each) => signer && each.signer === signer) ?? spare.shift();
+    const own = recordings.find((each) => signer && each.signer === signer);
+    const video = own ?? (space.transcript.active.includes(signer) ? spare.shift() : undefined);
     return video || track ? [new Camera(space, signer, track, recordings, video)] : [];
   });
 }
 
 function missingNote(videos, hasCameras) {
-  const missing = videos.filter((video) => video.named && !isPlayable(video)).map((video) => video.name);
-  const help = ["To see ", missing[0] ?? "a video", " here, start signloci with ", h("code", {}, "--media FOLDER"), "."];
-  if (!hasCameras) return h("div.no-video", {}, icon("person"), h("strong", {}, "No video or pose"), h("p", {}, help));
+  const missing = videos
+    .filter((video) => video.named && !isPlayable(video))
+    .map((video) => video.name);
+  const help = [
+    "To see ",
+    missing[0] ?? "a video",
+    " here, start signloci with ",
+    h("code", {}, "--media FOLDER"),
+    ".",
+  ];
+  if (!hasCameras)
+    return h(
+      "div.no-video",
+      {},
+      icon("person"),
+      h("strong", {}, "No video or pose"),
+      h("p", {}, help),
+    );
   return missing.length > 0 && !videos.some(isPlayable) && h("p.muted.small", {}, help);
 }
 
 export class Stage {
   #playing = "";
+  #isEdited = false;
+  #frame = 0;
 
   constructor(space, data) {
     const { player } = space;
     Object.assign(this, { space, player, timeline: new Timeline(space), map: new LociMap(space) });
     player.cameras = makeCameras(space, data);
     this.chains = chainPanel(space.transcript, (chain) => space.view.chooseChain(chain));
-    const cameras = h("div.cameras", {}, player.cameras.map((camera) => camera.element));
+    const cameras = h(
+      "div.cameras",
+      {},
+      player.cameras.map((camera) => camera.element),
+    );
     const timed = this.timeline.signers.length > 0;
-    const watch = h("section.watch", { "aria-label": "Video" }, cameras, missingNote(data.videos, player.cameras.length > 0));
-    watch.append(Object.assign(this.#controls(), { hidden: !timed }), Object.assign(this.timeline.element, { hidden: !timed }));
-    this.element = h("aside.stage", { "aria-label": "Video and signing space" }, watch, this.#panels());
-    player.addEventListener("time", () => this.#follow());
+    const watch = h(
+      "section.watch",
+      { "aria-label": "Video" },
+      cameras,
+      missingNote(data.videos, player.cameras.length > 0),
+    );
+    watch.append(
+      Object.assign(this.#controls(), { hidden: !timed }),
+      Object.assign(this.timeline.element, { hidden: !timed }),
+    );
+    this.element = h(
+      "aside.stage",
+      { "aria-label": "Video and signing space" },
+      watch,
+      this.#panels(),
+    );
+    player.addEventListener("time", () => this.#drawSoon());
   }
 
   get keys() {
@@ -64,9 +99,13 @@ export class Stage {
     const speed = h("button.quiet.speed", { title: "Slow down", onclick: () => player.slower() });
     const showMode = () => {
       const label = player.playing ? "Pause" : "Play";
-      if (play.title !== label) Object.assign(put(play, icon(label.toLowerCase())), { title: label, ariaLabel: label });
+      if (play.title !== label)
+        Object.assign(put(play, icon(label.toLowerCase())), { title: label, ariaLabel: label });
       loop.setAttribute("aria-pressed", player.looping);
-      Object.assign(speed, { textContent: `${player.speed}×`, ariaLabel: `Speed ${player.speed}×` });
+      Object.assign(speed, {
+        textContent: `${player.speed}×`,
+        ariaLabel: `Speed ${player.speed}×`,
+      });
     };
     player.addEventListener("mode", showMode);
     showMode();
@@ -74,11 +113,38 @@ export class Stage {
       player.pause();
       player.seek(valueAsNumber);
     };
-    this.slider = h("input", { type: "range", min: 0, max: player.duration, step: 100, value: 0, "aria-label": "Time", oninput });
+    this.slider = h("input", {
+      type: "range",
+      min: 0,
+      max: player.duration,
+      step: 100,
+      value: 0,
+      "aria-label": "Time",
+      oninput,
+    });
     this.clock = h("span.clock", {}, clock(0, 2));
-    const steps = [iconButton("earlier", "One frame back", () => player.step(-1)), iconButton("later", "One frame on", () => player.step(1))];
-    const utterance = h("button.quiet", { title: "Play the whole utterance", onclick: () => player.playUtterance() }, "Utterance");
-    return h("div.controls", {}, steps[0], play, steps[1], loop, speed, utterance, this.#poseSwitch(), this.slider, this.clock);
+    const steps = [
+      iconButton("earlier", "One frame back", () => player.step(-1)),
+      iconButton("later", "One frame on", () => player.step(1)),
+    ];
+    const utterance = h(
+      "button.quiet",
+      { title: "Play the whole utterance", onclick: () => player.playUtterance() },
+      "Utterance",
+    );
+    return h(
+      "div.controls",
+      { onmousedown: keepFocus },
+      steps[0],
+      play,
+      steps[1],
+      loop,
+      speed,
+      utterance,
+      this.#poseSwitch(),
+      this.slider,
+      this.clock,
+    );
   }
 
   #poseSwitch() {
@@ -88,7 +154,11 @@ export class Stage {
       for (const camera of overlaid) Object.assign(camera, { showsPose: shown }).draw();
       button.setAttribute("aria-pressed", shown);
     };
-    const button = h("button.quiet", { "aria-pressed": true, title: "Draw the pose over the video", onclick }, "Pose");
+    const button = h(
+      "button.quiet",
+      { "aria-pressed": true, title: "Draw the pose over the video", onclick },
+      "Pose",
+    );
     return overlaid.length > 0 && button;
   }
 
@@ -100,15 +170,36 @@ export class Stage {
       put(body, panels[name]);
       this.refresh();
     };
-    const tabs = Object.keys(panels).map((name) => h("button.tab", { onclick: () => show(name) }, name));
-    show("Signing space");
-    return h("section.panels", { "aria-label": "Signing space and chains" }, h("div.tabs", {}, tabs), body);
+    const tabs = Object.keys(panels).map((name) =>
+      h("button.tab", { onclick: () => show(name) }, name),
+    );
+    show(this.space.transcript.hasLoci ? "Signing space" : "Chains");
+    return h(
+      "section.panels",
+      { "aria-label": "Signing space and chains" },
+      h("div.tabs", { onmousedown: keepFocus }, tabs),
+      body,
+    );
   }
 
   refresh() {
-    this.map.draw(true);
+    this.#isEdited = true;
+    this.#drawSoon();
+  }
+
+  /** At most once a frame, however many things changed. */
+  #drawSoon() {
+    this.#frame ||= requestAnimationFrame(() => this.#draw());
+  }
+
+  #draw() {
+    this.#frame = 0;
+    for (const camera of this.player.cameras) camera.draw();
     this.timeline.draw();
-    if (this.chains.element.parentNode) this.chains.refresh();
+    this.map.draw(this.#isEdited);
+    if (this.#isEdited && this.chains.element.parentNode) this.chains.refresh();
+    this.#isEdited = false;
+    this.#follow();
   }
 
   #follow() {
@@ -117,8 +208,6 @@ export class Stage {
     this.slider.value = time;
     this.slider.setAttribute("aria-valuetext", clock(time, 1));
     this.clock.textContent = clock(time, 2);
-    this.timeline.draw();
-    this.map.draw(false);
     const signs = transcript.signers.flatMap((signer) => transcript.during(signer, time, time));
     const places = `${signs.map((sign) => sign.at)}`;
     if (places !== this.#playing) view.playing(signs);
@@ -127,6 +216,7 @@ export class Stage {
 
   close() {
     this.player.pause();
+    cancelAnimationFrame(this.#frame);
     for (const camera of this.player.cameras) camera.close();
   }
 }

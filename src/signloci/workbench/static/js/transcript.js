@@ -19,12 +19,16 @@ export function countUpTo(sorted, value, key) {
 
 export function nearest(signs, to) {
   const distance = (sign) => Math.abs(sign.at - to.at);
-  return signs.reduce((best, sign) => (!best || distance(sign) < distance(best) ? sign : best), null);
+  return signs.reduce(
+    (best, sign) => (!best || distance(sign) < distance(best) ? sign : best),
+    null,
+  );
 }
 
 /** Sends "change" when its labels have changed. */
 export class Transcript extends EventTarget {
   #numbers = new Map();
+  #inherited; // each sign's chain where the layer does not say
   lines = [];
   chains = new Map();
 
@@ -35,11 +39,23 @@ export class Transcript extends EventTarget {
     this.model = suggestions ?? NO_SUGGESTIONS;
     this.#makeLines(data.utterances);
     this.points = this.signs.filter((sign) => sign.isPoint);
+    this.active = this.signers.filter((signer) =>
+      this.signs.some((sign) => sign.signer === signer),
+    );
+    this.hasLoci = this.points.some((point) => point.place || point.locus);
+    this.hasSecondGlosses = this.signs.some((sign) => sign.second);
     this.timed = new Map(this.signers.map((signer) => [signer, []]));
     for (const sign of this.signs) if (sign.start != null) this.timed.get(sign.signer).push(sign);
     for (const signs of this.timed.values()) signs.sort((a, b) => a.start - b.start);
-    this.originals = this.#group((at) => this.suggested("chain", at) ?? this.file.values.chain?.[at]);
-    this.originalNames = new Map([this.model.labels, this.file].flatMap(({ names }) => Object.entries(names)));
+    this.originals = this.#group(
+      (at) => this.suggested("chain", at) ?? this.file.values.chain?.[at],
+    );
+    this.originalNames = new Map(
+      [this.model.labels, this.file].flatMap(({ names }) => Object.entries(names)),
+    );
+    this.#inherited = this.signs.map(
+      (sign) => this.file.values.chain?.[sign.at] ?? this.suggested("chain", sign.at),
+    );
     this.#findChains();
     layer.addEventListener("change", () => {
       this.#findChains();
@@ -68,7 +84,9 @@ export class Transcript extends EventTarget {
       }
       first += length;
     });
-    const texts = this.lines.flatMap((line) => Object.keys({ ...line.translations, ...line.drafts }));
+    const texts = this.lines.flatMap((line) =>
+      Object.keys({ ...line.translations, ...line.drafts }),
+    );
     this.languages = [...new Set(texts)];
   }
 
@@ -104,7 +122,9 @@ export class Transcript extends EventTarget {
 
   /** The id of the chain that stands for a signer, whether or not it has any signs yet. */
   signerChain(signer) {
-    const named = [...this.chains.values()].filter((chain) => this.originalNames.get(chain.id) === (signer || "signer"));
+    const named = [...this.chains.values()].filter(
+      (chain) => this.originalNames.get(chain.id) === (signer || "signer"),
+    );
     return named[0]?.id ?? `signer${this.signers.indexOf(signer) + 1}`;
   }
 
@@ -127,12 +147,28 @@ export class Transcript extends EventTarget {
   /** A chain keeps its number and colour for as long as the page is open. */
   #findChains() {
     this.chains = new Map();
-    for (const [id, signs] of this.#group((at) => this.value("chain", at))) {
+    const ids = [...this.#inherited];
+    for (const [item, id] of this.layer.values("chain")) ids[item] = id;
+    for (const [id, signs] of this.#group((at) => ids[at])) {
       if (!this.#numbers.has(id)) this.#numbers.set(id, this.#numbers.size + 1);
       const number = this.#numbers.get(id);
       const name = this.layer.get("chain_name", id)?.[0] || this.nameOf(id, signs);
-      this.chains.set(id, { id, signs, number, name, colour: (number - 1) % COLOURS, title: this.title(name) });
+      this.chains.set(id, {
+        id,
+        signs,
+        number,
+        name,
+        colour: (number - 1) % COLOURS,
+        title: this.title(name),
+      });
     }
+  }
+
+  /** Two letters at most, or the signer's number if those would not tell the signers apart. */
+  initials(signer) {
+    const short = (name) => [...name].slice(0, 2).join("");
+    const isClear = new Set(this.signers.map(short)).size === this.signers.length;
+    return isClear ? short(signer) : `${this.signers.indexOf(signer) + 1}`;
   }
 
   title(name) {

@@ -21,7 +21,11 @@ export const VIEWS = {
 /** A blind layer's page never asks for suggestions, and the server would not give them. */
 export async function openWorkspace(project, about, id) {
   const path = `/layers/${about.id}/transcripts/${id}`;
-  const asked = [get(`/transcripts/${id}`), get(`${path}/labels`), about.blind ? null : get(`${path}/suggestions`)];
+  const asked = [
+    get(`/transcripts/${id}`),
+    get(`${path}/labels`),
+    about.blind ? null : get(`${path}/suggestions`),
+  ];
   const [data, news, suggestions] = await Promise.all(asked);
   const layer = new Layer(project.id, about, id, news);
   return new Workspace(project, id, new Transcript(data.transcript, suggestions, layer), data);
@@ -32,21 +36,37 @@ class Workspace {
   #listening = new AbortController();
 
   constructor(project, id, transcript, data) {
-    Object.assign(this, { project, id, transcript, layer: transcript.layer, player: new Player(transcript) });
+    Object.assign(this, {
+      project,
+      id,
+      transcript,
+      layer: transcript.layer,
+      player: new Player(transcript),
+    });
     this.stage = new Stage(this, data);
     this.status = saveStatus(this.layer);
     this.undo = iconButton("undo", "Undo", () => this.#step("undo"));
     this.redo = iconButton("redo", "Redo", () => this.#step("redo"));
-    this.tools = [this.status.label, this.undo, this.redo, iconButton("keys", "Keyboard", () => showKeys(this.#keys))];
+    this.tools = [
+      this.status.label,
+      this.undo,
+      this.redo,
+      iconButton("keys", "Keyboard", () => showKeys(this.#keys)),
+    ];
     this.holder = h("div.holder");
     this.element = h("main.workspace", {}, this.status.banner, this.holder, this.stage.element);
-    const on = (target, type, action) => target.addEventListener(type, action, { signal: this.#listening.signal });
+    const on = (target, type, action) =>
+      target.addEventListener(type, action, { signal: this.#listening.signal });
     on(transcript, "change", () => this.#refresh());
     on(this.layer, "stuck", () => askAboutStuck(transcript));
     on(this.layer, "blindness", () => location.reload());
     on(document, "keydown", (event) => handleKey(event, this.#keys));
     on(window, "pagehide", () => this.layer.keepHistory());
-    on(window, "beforeunload", (event) => (this.layer.pending.length || this.hasUnsaved) && event.preventDefault());
+    on(
+      window,
+      "beforeunload",
+      (event) => (this.layer.pending.length || this.hasUnsaved) && event.preventDefault(),
+    );
     on(matchMedia("(prefers-color-scheme: dark)"), "change", () => this.stage.refresh());
     this.#showHistory();
   }
@@ -84,7 +104,8 @@ class Workspace {
   }
 
   #showHistory() {
-    for (const direction of ["undo", "redo"]) this[direction].disabled = !this.layer.history[direction].length;
+    for (const direction of ["undo", "redo"])
+      this[direction].disabled = !this.layer.history[direction].length;
   }
 
   #step(direction) {

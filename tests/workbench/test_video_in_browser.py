@@ -1,0 +1,127 @@
+"""Video, pose and the map of signing space."""
+
+import numpy as np
+from browser import assert_accessible
+from playwright.sync_api import expect
+from projects import DOG, add, make_video, serving, story
+
+from signloci import pipeline
+from signloci.document import JOINTS, Media, PoseTrack
+
+# The middle of what is drawn in the right hand's yellow, as a share of the canvas's width.
+RIGHT_HAND = """canvas => {
+  const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  const xs = [];
+  for (let i = 0; i < data.length; i += 4)
+    if (data[i] > 240 && data[i + 1] > 200 && data[i + 2] < 120) xs.push((i / 4) % width);
+  return xs.length ? xs.reduce((a, b) => a + b) / xs.length / width : null;
+}"""
+PLAYED = "({played}) => Array.from(played, (_, n) => [played.start(n), played.end(n)])"
+
+
+def wait_for(page, selector, condition):
+    """Poll from here: the page's security policy lets no script be evaluated inside it."""
+    for _ in range(400):
+        if found := page.locator(selector).first.evaluate(condition):
+            return found
+        page.wait_for_timeout(50)
+    state = "v => [v.currentTime, v.paused, v.seeking, v.readyState]"
+    raise AssertionError(condition, page.locator(selector).first.evaluate(state))
+
+
+def rests_at(page, seconds):
+    condition = f"v => v.paused && !v.seeking && Math.abs(v.currentTime - {seconds}) < 0.001"
+    wait_for(page, "video", condition)
+
+
+def test_choosing_a_sign_plays_it_with_loop_slow_frames_and_pose(empty, page, person, tmp_path):
+    make_video(tmp_path / "videos" / "a.webm")
+    make_video(tmp_path / "videos" / "b.webm")
+    document = story()
+    document.media = [Media("file:///D:/old/a.mpg", "", 1000, "A"), Media("b.webm", signer="B")]
+    points = np.full((250, len(JOINTS), 2), np.nan, np.float32)
+    points[:, [1, 4]] = (260, 140), (380, 140)
+    points[:, 7:28] = np.linspace((160, 100), (160, 200), 21)
+    document.pose["A"] = PoseTrack(points, 25, 640, 360, 1000)
+    add(empty, document)
+    with serving(empty, media=[tmp_path / "videos"]) as server:
+        ana = person(page).start(server.link())
+        expect(page.locator("video")).to_have_count(2)
+        ana.view("Transcript")
+        wait_for(page, "video", "v => v.readyState > 1")
+        ana.sign(DOG).click()  # 1.5 to 1.9 s, in a video that begins 1 s before the transcript
+        rests_at(page, 2.7)
+        assert any(start < 2.55 and end > 2.85 for start, end in wait_for(page, "video", PLAYED))
+        expect(page.locator(".caption").first).to_have_text("DOG1")
+        # 160 of 640 px, of which a signer's own view shows the middle 480.
+        assert abs(wait_for(page, ".camera canvas", RIGHT_HAND) - 80 / 480) < 0.02
+        assert_accessible(page)
+        ana.button("Enlarge Signer A").click()
+        wait_for(page, ".camera canvas", f"c => Math.abs(({RIGHT_HAND})(c) - 0.25) < 0.02")
+        ana.button("Enlarge Signer A").click()
+        ana.button("Pose").click()
+        assert page.locator(".camera canvas").first.evaluate(RIGHT_HAND) is None
+
+        ana.press(". .")
+        rests_at(page, 2.78)
+        ana.press(",")
+        rests_at(page, 2.74)
+
+        page.locator("video").first.evaluate("v => { v.laps = 0; v.onseeked = () => v.laps++ }")
+        ana.press("l d")
+        wait_for(page, "video", "v => v.laps > 1 && !v.paused && v.playbackRate === 0.5")
+        ana.press("p l d d p")
+        expect(page.locator(".caption").nth(1)).to_have_text("GOOD1")
+        expect(ana.sign(8)).to_contain_class("now")
+        page.close()
+
+
+def test_pose_alone_and_the_map_follow_the_time_and_the_edits(empty, page, person):
+    document = story()
+    document.pose = {"A": pipeline.demo_document().pose["A"]}
+    document.pose["A"].width = document.pose["A"].height = 0  # as when the source does not say
+    add(empty, document)
+    with serving(empty) as server:
+        ana = person(page).start(server.link())
+        assert wait_for(page, ".camera canvas", RIGHT_HAND)
+        ana.view("Transcript")
+        loci = page.locator(".map").first.locator(".locus")
+        ana.sign(2).click()
+        expect(loci).to_contain_text(["SISTER1"])
+        ana.sign(5).click()
+        expect(loci).to_contain_text(["DOG1", "SISTER1"])
+        expect(loci.first).to_have_attribute("title", "DOG1, on the signer's left")
+        sister, dog = (spot.bounding_box()["x"] for spot in page.locator(".spot").all())
+        assert sister < dog  # as the camera sees it
+        ana.sign(14).click()
+        ana.press("r")
+        page.keyboard.type("dog\n")
+        expect(loci).to_contain_text(["DOG1", "SISTER1"])
+        page.close()
+
+
+def test_a_remote_video_is_loaded_only_after_a_click(empty, page, person, tmp_path):
+    video = make_video(tmp_path / "a.webm")
+    document = story()
+    document.media = [Media("https://corpus.example/a.webm"), Media("javascript:alert(1)")]
+    add(empty, document)
+    asked = []
+
+    def mock(route):
+        asked.append(route.request.headers)
+        route.fulfill(path=video)
+
+    page.route("https://corpus.example/**", mock)
+    with serving(empty) as server:
+        requests = []
+        page.on("request", lambda request: requests.append(request.url))
+        ana = person(page).start(server.link())
+        ana.view("Transcript")
+        ana.sign(DOG).click()
+        expect(page.locator(".caption")).to_have_text("DOG1")
+        assert all(url.startswith(server.address) for url in requests)
+        ana.button("Load video from corpus.example").click()
+        wait_for(page, "video", "v => v.readyState > 0")
+        assert asked
+        assert not any(headers.get("referer") for headers in asked)
+        page.close()
