@@ -81,7 +81,19 @@ _method_options = stacked(
 )
 
 
-@train.command("translator")
+class _TwoDevFiles(click.Command):
+    """Reads `DATA --dev glosses.txt text.txt` as it is meant, which click alone would not."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        words: list[str] = []
+        for word in args:
+            if words[-2:-1] == ["--dev"] and not word.startswith("-") and args[0][:1] != "-":
+                words.append("--dev")
+            words.append(word)
+        return super().parse_args(ctx, words)
+
+
+@train.command("translator", cls=_TwoDevFiles)
 @click.argument("data", type=PATH, nargs=-1, required=True)
 @click.option("--direction", type=_choice("text2gloss", "gloss2text"), required=True)
 @click.option("-o", "--output", type=PATH, required=True, metavar="MODEL")
@@ -90,7 +102,7 @@ _method_options = stacked(
     type=PATH,
     multiple=True,
     metavar="DATA",
-    help="Pairs to score on, and to pick a neural model by. Give it once for each file.",
+    help="Pairs to score on, and to pick a neural model by.",
 )
 @click.option("--language", metavar="CODE", help="Which translation to learn, such as es or en.")
 @_method_options
@@ -122,8 +134,8 @@ def train_translator(
     modelfile.check_target(output)
     reading["convention"] = reading["convention"] or ""
     corpus = pairs.read(data, ReadOptions(**reading), (language or "").lower())
-    alike = ReadOptions(**reading | {"convention": corpus.convention})
-    held_out = pairs.read(dev, alike, corpus.language).examples if dev else []
+    reading["convention"] = corpus.convention
+    held_out = pairs.read(dev, ReadOptions(**reading), corpus.language).examples if dev else []
     synthetic = given.pop("silver", ())
     silver = pairs.read(synthetic, ReadOptions(convention="lse")).examples if synthetic else []
     more_text = [line for path in given.pop("monolingual", ()) for line in files.read_lines(path)]

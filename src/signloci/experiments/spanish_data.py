@@ -30,8 +30,8 @@ def rebuild(data: Path | None, texts: Sequence[Path], output: Path) -> None:
         for words in pairs.spanish_sentences(datasets.require(folder, name, data=data) / name)
     ]
     lines = [tokenize(line) for path in texts for line in files.read_lines(path)]
-    everyday = {word for line in lines for word in line if word.isalpha() and word.islower()}
-    lexicon = spanish.count_lexicon(treebank, everyday)
+    lexicon = spanish.count_lexicon(treebank)
+    lemmatise = spanish.by_analogy(lexicon)
     files.write_chunks(output / spanish.LEXICON.name, [msgspec.json.encode(lexicon)])
-    sentences = treebank + [lexicon.analyse(line) for line in lines]
+    sentences = treebank + [lexicon.analyse(line, lemmatise) for line in lines]
     plain_spanish.build(sentences, output / plain_spanish.PATH.name)

@@ -9,8 +9,9 @@ import numpy as np
 import regex
 from msgspec import Struct
 from msgspec.structs import replace
-from sacrebleu.metrics import BLEU, CHRF
 from sacrebleu.metrics.base import Metric
+from sacrebleu.metrics.bleu import BLEU
+from sacrebleu.metrics.chrf import CHRF
 
 from signloci.errors import SignlociError
 from signloci.metrics import significance

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from signloci import files
 from signloci.translation.text import is_word, openers
-from signloci.translation.words import Word, lemma_of
+from signloci.translation.words import Word, lemma_of, shared_start
 
 LEXICON = Path(__file__).parent / "data" / "spanish-words.json.gz"
 
@@ -42,6 +42,14 @@ _FEATURES = {end: features for features, ends in _VERB_ENDINGS.items() for end i
 _PRESENT = {"ar": ("o", "as", "a"), "er": ("o", "es", "e"), "ir": ("o", "es", "e")}
 
 
+Lemmatise = Callable[[str], str]
+
+
+def _simplemma(form: str) -> str:
+    """At run time only: its tables have other terms, so nothing that is shipped comes from them."""
+    return lemma_of(form, "es")
+
+
 class Entry(Struct, frozen=True, array_like=True, gc=False):
     """One reading of a form."""
 
@@ -56,7 +64,7 @@ class Lexicon(Struct):
     # How much likelier than usual each part of speech is, after a common word or else a tag.
     after: dict[str, dict[str, float]]
 
-    def analyse(self, tokens: Sequence[str]) -> list[Word]:
+    def analyse(self, tokens: Sequence[str], lemmatise: Lemmatise = _simplemma) -> list[Word]:
         """Choose each word's reading from left to right."""
         words = []
         first = set(openers(tokens))
@@ -68,13 +76,13 @@ class Lexicon(Struct):
             if token != low and not opens:
                 entry = Entry(low, "PROPN", "", 1)
             else:
-                entries = self.entries.get(low) or self.guess(token)
+                entries = self.entries.get(low) or self.guess(token, lemmatise)
                 entry = max(entries, key=lambda each: each.count * odds.get(each.upos, 0.02))
             words.append(Word(token, entry.lemma, entry.upos, entry.features))
             odds = self.after.get(low) or self.after.get(entry.upos, {})
         return words
 
-    def guess(self, token: str) -> list[Entry]:
+    def guess(self, token: str, lemmatise: Lemmatise) -> list[Entry]:
         """The readings of a form that the lexicon lacks."""
         form = token.lower()
         if not form.isalpha():
@@ -82,7 +90,7 @@ class Lexicon(Struct):
             return [Entry(form, upos, "", 1)]
         if host := self._verb_before_clitics(form):
             return [host]
-        lemma = lemma_of(form, "es")
+        lemma = lemmatise(form)
         lemma = lemma[:-2] if lemma.endswith(("arse", "erse", "irse")) else lemma
         if lemma.endswith(_INFINITIVES) and lemma not in self.entries:
             rivals = (lemma[:-2] + ending for ending in _INFINITIVES if lemma != form)
@@ -116,21 +124,35 @@ def lexicon() -> Lexicon:
     return msgspec.json.decode(files.read_bytes(LEXICON), type=Lexicon)
 
 
-def count_lexicon(treebank: Sequence[Sequence[Word]], more_words: Iterable[str]) -> Lexicon:
-    """Count a treebank's readings, and guess now at further words that are likely to come up."""
+def count_lexicon(treebank: Sequence[Sequence[Word]]) -> Lexicon:
     counts = Counter(_entry_key(word) for words in treebank for word in words)
     _add_present_tense(counts)
     entries: dict[str, list[Entry]] = defaultdict(list)
     for (form, lemma, upos, features), count in counts.most_common():
-        if (
-            form.isalpha()
-            and upos != "PROPN"
-            and all(entry.upos != upos for entry in entries[form])
-        ):
+        if form.isalpha() and upos != "PROPN" and all(each.upos != upos for each in entries[form]):
             entries[form].append(Entry(lemma, upos, features, count))
-    counted = Lexicon(dict(entries), _count_contexts(treebank))
-    guessed = {word: counted.guess(word) for word in set(more_words) - entries.keys()}
-    return Lexicon(dict(sorted((counted.entries | guessed).items())), counted.after)
+    return Lexicon(dict(sorted(entries.items())), _count_contexts(treebank))
+
+
+def by_analogy(known: Lexicon) -> Lemmatise:
+    """A form's lemma is a known one from which a common change of ending leads to that form."""
+    lemmas = {(entry.lemma, entry.upos) for entry, *_ in known.entries.values()}
+    changes = Counter({(end, new, "VERB"): 3 for end in _FEATURES if end for new in _INFINITIVES})
+    for form, (entry, *_) in known.entries.items():
+        same = shared_start(form, entry.lemma)
+        # An infinitive's ending goes whole, so that each conjugation keeps to its own forms.
+        same = min(same, len(entry.lemma) - 2) if entry.upos == "VERB" else same
+        changes[form[same:], entry.lemma[same:], entry.upos] += 1
+    common = [change for change, count in changes.most_common() if count >= 3]
+
+    @cache
+    def lemmatise(form: str) -> str:
+        found = (
+            (form.removesuffix(old) + new, upos) for old, new, upos in common if form.endswith(old)
+        )
+        return next((lemma for lemma, upos in found if (lemma, upos) in lemmas), form)
+
+    return lemmatise
 
 
 def _entry_key(word: Word) -> tuple[str, str, str, str]:

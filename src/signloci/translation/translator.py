@@ -100,7 +100,7 @@ def load(path: str | PathLike[str]) -> Translator:
     try:
         surface = msgspec.json.decode(parts.pop(_SURFACE), type=Surface)
         return Translator(_method(manifest.method).load(parts), surface, manifest)
-    except (KeyError, ValueError, msgspec.DecodeError) as error:
+    except (LookupError, ValueError, msgspec.DecodeError) as error:
         raise modelfile.damaged(path, error) from None
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import takewhile
+from operator import eq
 
 from msgspec import Struct
 
@@ -18,6 +20,11 @@ class Word(Struct, frozen=True, gc=False):
 def forms(words: Iterable[Word]) -> list[str]:
     """AnCora joins the words of a name or set phrase with `_`; here they come apart."""
     return [piece for word in words for piece in word.form.replace("_", " ").split()]
+
+
+def shared_start(first: str, second: str) -> int:
+    """The number of letters with which both begin."""
+    return sum(takewhile(bool, map(eq, first, second)))
 
 
 @lru_cache(maxsize=2**17)

@@ -2,14 +2,13 @@
 spelling, trained in both directions so that the two agree (Liang et al. 2006)."""
 
 from collections.abc import Sequence
-from itertools import takewhile
-from operator import eq
 
 import numpy as np
 
 from signloci.translation.base import Tokens
 from signloci.translation.phrases import ngrams
 from signloci.translation.phrases.ngrams import Floats, Ints
+from signloci.translation.words import shared_start
 
 Links = list[tuple[int, int]]
 
@@ -41,6 +40,7 @@ def align(sources: Sequence[Tokens], targets: Sequence[Tokens]) -> list[Links]:
         backward = source.explain(in_source, nearness, _normalised(counts, seconds)[pair])
         counts = prior + np.bincount(pair, forward * backward)
     linked = forward + backward > 2 * _THRESHOLD
+    linked[ngrams.best(source.sentences[in_source], forward + backward, 1)] = True  # at least one
     links: list[Links] = [[] for _ in sources]
     for sentence, first, second in zip(
         source.sentences[in_source[linked]].tolist(),
@@ -75,7 +75,7 @@ class _Side:
         total = np.bincount(cells, joint) + alone
         counts = np.bincount(self.ids, alone / total) + 0.01
         self._unaligned = counts / counts.sum()
-        return (joint / total[cells]).astype(np.float32)
+        return np.asarray(joint / total[cells], np.float32)
 
 
 def _normalised(counts: Floats, given: Ints) -> Floats:
@@ -88,6 +88,5 @@ def _alike(source: _Side, firsts: Ints, target: _Side, seconds: Ints) -> Floats:
     likeness = np.zeros(len(firsts), np.float32)
     for pair in np.flatnonzero(openings[0][firsts] == openings[1][seconds]):
         words = [source.words[firsts[pair]], target.words[seconds[pair]]]
-        shared = takewhile(bool, map(eq, *words))
-        likeness[pair] = (sum(shared) / max(map(len, words))) ** 2
+        likeness[pair] = (shared_start(*words) / max(map(len, words))) ** 2
     return likeness

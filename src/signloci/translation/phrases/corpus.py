@@ -43,7 +43,7 @@ class Aligned(Struct, frozen=True, array_like=True, gc=False):
 
 class Found(NamedTuple):
     occurrences: int
-    targets: Counter[Tokens]  # an occurrence with loose ends is shared among their variants
+    targets: dict[Tokens, float]  # an occurrence with loose ends is shared among their variants
 
 
 class Corpus:
@@ -67,7 +67,7 @@ class Corpus:
     def translations(self, phrase: Tokens) -> Found:
         places = self.occurrences(phrase)
         sample = places[:: len(places) // _SAMPLE + 1]
-        targets: Counter[Tokens] = Counter()
+        targets: dict[Tokens, float] = defaultdict(float)
         for number, start in sample:
             variants = _extract(self.pairs[number], start, start + len(phrase))
             for target in variants:

@@ -6,18 +6,17 @@ from functools import cached_property
 from itertools import pairwise
 
 import msgspec
-import numpy as np
 from msgspec import Struct
 
 from signloci.progress import Report, silent
 from signloci.translation.base import Direction, Sentence, Tokens
-from signloci.translation.phrases import lattice, plain_spanish
+from signloci.translation.phrases import plain_spanish
 from signloci.translation.phrases.corpus import Aligned, Source
+from signloci.translation.phrases.features import STARTING_WEIGHTS, vector
 from signloci.translation.phrases.forecast import Forecast
 from signloci.translation.phrases.knowledge import Dictionary, Knowledge, Outside
 from signloci.translation.phrases.language_model import LanguageModel
 from signloci.translation.phrases.lattice import Lattice
-from signloci.translation.phrases.ngrams import Floats
 from signloci.translation.phrases.search import LONGEST_SOURCE, search
 from signloci.translation.phrases.units import FromGlosses, FromText, source_of
 from signloci.translation.spelling import Spelling
@@ -38,7 +37,7 @@ class Stored(Struct, kw_only=True):
     units: dict[str, Tokens] = {}
     pairs: list[Aligned] = []
     forecasts: list[Forecast] = []
-    weights: dict[str, float] = msgspec.field(default_factory=lattice.STARTING_WEIGHTS.copy)
+    weights: dict[str, float] = msgspec.field(default_factory=STARTING_WEIGHTS.copy)
 
     def reader(self) -> FromGlosses | FromText:
         if self.direction is Direction.TEXT2GLOSS:
@@ -71,12 +70,12 @@ class PhraseEngine:
         pieces = list(dict.fromkeys(piece for whole in wholes for piece in whole))
         targets: list[Tokens] = []
         for batch in batches_of(pieces):
-            targets += self._translate(pieces[batch])
+            targets += self.translate_batch(pieces[batch])
             report("Translating", len(targets), len(pieces))
         target_of = dict(zip(pieces, targets, strict=True))
         return [tuple(word for piece in whole for word in target_of[piece]) for whole in wholes]
 
-    def _translate(self, sources: list[Source]) -> list[Tokens]:
+    def translate_batch(self, sources: list[Source]) -> list[Tokens]:
         options = Lattice(self._knowledge, sources)
         if self.stored.forecasts:
             options.add_forecast(self.stored.forecasts)
@@ -99,7 +98,9 @@ def load(parts: Mapping[str, bytes]) -> PhraseEngine:
     stored = msgspec.json.decode(parts[_STORED], type=Stored)
     if not stored.pairs or not all(pair.source and pair.target for pair in stored.pairs):
         raise ValueError("training pairs are missing")
-    return PhraseEngine(stored, {name: part for name, part in parts.items() if name != _STORED})
+    engine = PhraseEngine(stored, {name: part for name, part in parts.items() if name != _STORED})
+    engine.translate_batch([Source(stored.pairs[0].source[:1], ())])  # parts that misfit fail here
+    return engine
 
 
 def batches_of(sources: Sequence[Source]) -> Iterator[slice]:
@@ -110,11 +111,6 @@ def batches_of(sources: Sequence[Source]) -> Iterator[slice]:
         if units >= _BATCH_UNITS or end - start == _BATCH_SENTENCES or end == len(sources):
             yield slice(start, end)
             start, units = end, 0
-
-
-def vector(weights: Mapping[str, float]) -> Floats:
-    """A feature that is newer than the model has no weight in it."""
-    return np.array([weights.get(name, 0.0) for name in lattice.FEATURES], np.float32)
 
 
 def _pieces(source: Source) -> list[Source]:

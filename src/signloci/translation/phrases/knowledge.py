@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from heapq import nlargest
 from math import log
 from typing import NamedTuple
 
@@ -15,8 +16,9 @@ Dictionary = dict[str, dict[str, float]]
 """Phrases from outside the training data, each with its share among its source's."""
 
 _FROM_CORPUS = 16
-_LOOKALIKES = 5
+_LOOKALIKES = 5  # target words that begin as the source does
 _RARE = 3  # uses, up to which a word tells how an unknown one will behave
+_RECALLED, _NEAR = 3, 0.4  # how many neighbours' translations are options, and from what cosine
 _TELLING = 3  # units, which it takes to know a sentence again
 _SAME, _LEAD = 0.5, 0.15  # the nearest pair's cosine, and its lead over the next
 _EXPLAINED = log(0.3)
@@ -93,17 +95,21 @@ class Knowledge:
             self._options[phrase] = self._list_options(phrase)
         return self._options[phrase]
 
-    def recalled(self, source: Tokens, target: Tokens, cosine: float) -> Evidence:
-        """For a neighbour's translation, as an option for the whole of a source."""
-        lexical, lexical_reversed = self.corpus.lexical_weights(source, target)
-        return Evidence(
-            lexical=lexical,
-            lexical_reversed=lexical_reversed,
-            stems_kept=_stems_kept(source, target),
-            recalled=1,
-            recalled_unlike=len(source) * (1 - cosine),
-            recalled_like=len(source) * cosine,
-        )
+    def recall(self, source: Tokens, nearest: Ints, cosines: Floats) -> Options:
+        """The translations of the nearest training pairs, as options for the whole of a source."""
+        options: Options = {}
+        for number, cosine in zip(nearest, cosines[:_RECALLED].tolist(), strict=False):
+            if cosine > _NEAR and (target := self.memory.targets[number]) not in options:
+                lexical, lexical_reversed = self.corpus.lexical_weights(source, target)
+                options[target] = Evidence(
+                    lexical=lexical,
+                    lexical_reversed=lexical_reversed,
+                    stems_kept=_stems_kept(source, target),
+                    recalled=1,
+                    recalled_unlike=len(source) * (1 - cosine),
+                    recalled_like=len(source) * cosine,
+                )
+        return options
 
     def remembered(self, source: Tokens, nearest: Ints, cosines: Floats) -> Tokens | None:
         """The translation of a training pair that stands out as the same sentence, if one does.
@@ -130,11 +136,11 @@ class Knowledge:
         occurrences, counts = self.corpus.translations(phrase)
         listings = self._dictionary.get(" ".join(phrase), {})
         shares = {tuple(target.split()): share for target, share in listings.items() if share > 0}
-        targets = [*(target for target, _ in counts.most_common(_FROM_CORPUS)), *shares]
+        targets = [*nlargest(_FROM_CORPUS, counts, key=counts.__getitem__), *shares]
         copy, ending = None, phrase[0][-2:]
         if len(phrase) == 1:
             copy = self._copy(phrase[0])
-            targets += [copy, ()]
+            targets += [copy, ()] if occurrences else [copy]  # an unknown word is never dropped
             for stem in stems(phrase[0])[:1] if copy else ():
                 targets += self._with_stem.get(stem, [])[:_LOOKALIKES]
         rarity = 1 / (1 + occurrences)

@@ -8,7 +8,16 @@ import numpy as np
 
 from signloci.translation.base import Tokens
 from signloci.translation.phrases import ngrams
-from signloci.translation.phrases.ngrams import ANYWHERE, END, ORDER, START, Floats, Table, Windows
+from signloci.translation.phrases.ngrams import (
+    ANYWHERE,
+    END,
+    ORDER,
+    START,
+    Floats,
+    Keys,
+    Table,
+    Windows,
+)
 
 _UNSEEN = 1e-6
 _STEPS = 12  # a stored probability is one byte: its negative logarithm, in twelfths
@@ -26,7 +35,8 @@ class LanguageModel:
     def count(cls, sentences: Sequence[Tokens], *, fewest: int = 1) -> "LanguageModel":
         """N-grams of three or more words are forgotten if they count less than `fewest`."""
         _, (grams, contexts, _) = ngrams.sentence_windows(sentences)
-        own, left_over = [], []
+        own: list[tuple[Keys, Floats]] = []
+        left_over: list[tuple[Keys, Floats]] = []
         rows = np.arange(len(grams))
         for n in reversed(range(ORDER)):
             # Below the top order, an n-gram counts once for each word that it has followed.
@@ -43,10 +53,7 @@ class LanguageModel:
             taken = np.bincount(which, share)
             if n:
                 left_over.append((context_keys[taken > 0], 1 - taken[taken > 0]))
-        return cls(
-            Table(*map(np.concatenate, zip(*own, strict=True))),
-            Table(*map(np.concatenate, zip(*left_over, strict=True)), missing=1.0),
-        )
+        return cls(_joined(own, 0.0), _joined(left_over, 1.0))
 
     def judge(self, words: Windows) -> tuple[Floats, Floats]:
         """Each word's log probability, and how odd it is that it never followed the word before.
@@ -80,6 +87,11 @@ def _shape(word: str) -> str:
         return word
     letters = word.rstrip("0123456789")
     return f"{'A' if word.istitle() else 'a' if letters.isalpha() else '+'}-{letters[-2:]}"
+
+
+def _joined(orders: list[tuple[Keys, Floats]], missing: float) -> Table:
+    keys, values = zip(*orders, strict=True)
+    return Table(np.concatenate(keys), np.concatenate(values), missing)
 
 
 def _pack(table: Table) -> _Packed:

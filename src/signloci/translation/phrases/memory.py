@@ -4,7 +4,7 @@ its translation is likely to have."""
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from functools import lru_cache
 from itertools import pairwise
 
@@ -16,7 +16,7 @@ from signloci.translation.phrases import ngrams
 from signloci.translation.phrases.corpus import Source
 from signloci.translation.phrases.ngrams import ORDER, Floats, Ints, Keys, Table
 
-NEIGHBOURS = 16
+_NEIGHBOURS = 16
 _PREDICTORS = 1_500  # the commonest source words, from which target words are predicted
 _RIDGE = 2.0
 _MINOR = 0.5  # the weight of two units in a row, or of a written form, against one unit
@@ -54,18 +54,20 @@ class Memory:
     def neighbours(self, sources: Sequence[Source]) -> tuple[Ints, Floats]:
         """For each source, the numbers of the likest training pairs and their cosines."""
         cosines = (self._directions(sources, self._present(sources)) @ self._index).toarray()
-        count = min(NEIGHBOURS, cosines.shape[1])
+        count = min(_NEIGHBOURS, cosines.shape[1])
         nearest = np.sort(np.argpartition(-cosines, count - 1, axis=1)[:, :count], axis=1)
         order = np.argsort(-np.take_along_axis(cosines, nearest, 1), axis=1, kind="stable")
         nearest = np.take_along_axis(nearest, order, 1)
         return nearest, np.take_along_axis(cosines, nearest, 1)
 
-    def votes(self, nearest: Ints, weights: Floats) -> Table:
+    def votes(self, nearest: Ints, cosines: Floats) -> Table:
         """By `mix(n-gram, sentence)`, the weight of the sentence's neighbours that have it."""
-        owners, words = ngrams.sentence_windows([self.targets[n] for n in nearest.ravel()])
+        # Near neighbours outweigh far ones, and far ones alone add up to little.
+        weights = cosines**3 / ((cosines**3).sum(axis=1, keepdims=True) + 0.2)
+        owners, words = ngrams.sentence_windows([self.targets[n] for n in nearest.ravel().tolist()])
         keys = ngrams.mix(words.grams, (owners // nearest.shape[1])[:, None]).ravel()
         owners = np.repeat(owners, ORDER)
-        _, once = np.unique(owners.astype(np.int64) << 32 | keys, return_index=True)
+        _, once = np.unique(ngrams.paired(owners, keys), return_index=True)
         return Table.of_sums(keys[once], weights.ravel()[owners[once]])
 
     def expected(self, sources: Sequence[Source], sentences: Ints, words: Keys) -> Floats:
@@ -75,7 +77,7 @@ class Memory:
         columns = np.minimum(np.searchsorted(self._words, wanted), len(self._words) - 1)
         predicted = self._together[:, columns].T @ linalg.cho_solve(self._factor, inputs.T)
         known = self._words[columns] == wanted
-        return np.clip(predicted[which, sentences] * known[which], 0, 1).astype(np.float32)
+        return np.asarray(np.clip(predicted[which, sentences] * known[which], 0, 1), np.float32)
 
     def _present(self, sources: Sequence[Source]) -> sparse.csr_array:
         rows = [[self._column[t] for t in _terms(each) if t in self._column] for each in sources]
@@ -97,19 +99,11 @@ def stems(word: str) -> Tokens:
     return tuple(dict.fromkeys(f"{part[:4]}-" for part in parts))
 
 
-def vote_weights(cosines: Floats) -> Floats:
-    """Near neighbours outweigh far ones, and far ones alone add up to little."""
-    weights = cosines**3
-    return weights / (weights.sum(axis=1, keepdims=True) + 0.2)
-
-
 def _terms(source: Source) -> dict[str, None]:
     units, written = source
     return dict.fromkeys((*units, *map(" ".join, pairwise(units)), *(f"={w}" for w in written)))
 
 
-def _ones(
-    rows: Sequence[Sequence[object] | set[str]], columns: Ints, width: int
-) -> sparse.csr_array:
+def _ones(rows: Sequence[Sized], columns: Ints, width: int) -> sparse.csr_array:
     ends = np.cumsum([0, *map(len, rows)])
     return sparse.csr_array((np.ones(len(columns), np.float32), columns, ends), (len(rows), width))

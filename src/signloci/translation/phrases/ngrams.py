@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import chain
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from signloci.translation.base import Tokens
 
 Keys = NDArray[np.uint32]
 Ints = NDArray[np.intp]
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating]
 
 ORDER = 4
 START, END, ANYWHERE = "<start of sentence>", "<end of sentence>", "<unknown context>"
@@ -26,7 +26,11 @@ def key_of(word: str) -> int:
 
 
 def mix(first: Keys, second: NDArray[np.integer]) -> Keys:
-    return first * _MULTIPLIER + second.astype(np.uint32, copy=False)
+    return np.asarray(first * _MULTIPLIER + second.astype(np.uint32, copy=False))
+
+
+def mixed(columns: Sequence[NDArray[np.integer]]) -> Keys:
+    return reduce(mix, columns, np.zeros(len(columns[0]), np.uint32))
 
 
 def flatten(sentences: Sequence[Iterable[str]]) -> Keys:
@@ -41,10 +45,20 @@ def starts(counts: Ints) -> Ints:
     return np.cumsum(counts) - counts
 
 
+def owners(counts: Ints) -> Ints:
+    """`[2, 0, 1]` gives `[0, 0, 2]`."""
+    return np.repeat(np.arange(len(counts)), counts)
+
+
+def paired(groups: Ints, keys: Keys) -> NDArray[np.int64]:
+    """Both in one number, which sorts by group and then by key."""
+    return groups.astype(np.int64) << 32 | keys
+
+
 def spread(first: Ints, counts: Ints) -> tuple[Ints, Ints]:
     """Many ranges in one: for each element, the number of its range and its own value."""
-    owners = np.repeat(np.arange(len(counts)), counts)
-    return owners, np.arange(len(owners)) + (first - starts(counts))[owners]
+    ranges = owners(counts)
+    return ranges, np.arange(len(ranges)) + (first - starts(counts))[ranges]
 
 
 def ranks(groups: NDArray[np.integer]) -> Ints:
@@ -58,13 +72,13 @@ def best(groups: Ints, scores: NDArray[np.floating], count: int) -> Ints:
     """The places of each group's `count` highest scores, by group and then from the highest."""
     # A float's bits sort as the float does, once it is positive.
     shortfall = (scores.max(initial=0) - scores).astype(np.float32).view(np.uint32)
-    order = np.argsort(groups.astype(np.int64) << 32 | shortfall, kind="stable")
+    order = np.argsort(paired(groups, shortfall), kind="stable")
     return order[ranks(groups[order]) < count]
 
 
-def sums(owners: Ints, values: NDArray[np.floating], size: int) -> Floats:
-    """Add up the rows of `values` that have the same owner."""
-    columns = [np.bincount(owners, column, size) for column in values.T]
+def sums(groups: Ints, values: NDArray[np.floating], size: int) -> Floats:
+    """Add up the rows of `values` that are in the same group."""
+    columns = [np.bincount(groups, column, size) for column in values.T]
     return np.stack(columns, axis=1).astype(np.float32)
 
 
@@ -102,8 +116,7 @@ def sentence_windows(sentences: Sequence[Tokens]) -> tuple[Ints, Windows]:
     """The n-grams of whole sentences, with their ends, and the sentence that each is in."""
     closed = [(*sentence, END) for sentence in sentences]
     counts = lengths(closed)
-    owners = np.repeat(np.arange(len(closed)), counts)
-    return owners, windows(history(START, len(closed)), flatten(closed), counts)
+    return owners(counts), windows(history(START, len(closed)), flatten(closed), counts)
 
 
 class Table:

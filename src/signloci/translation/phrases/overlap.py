@@ -36,18 +36,18 @@ class Bags:
             if order > 1:
                 keys = ngrams.mix(keys, np.roll(items, order - 1))
             if order in orders:
-                both = np.sort((owners.astype(np.int64) << 32 | keys)[places >= order - 1])
+                both = np.sort(ngrams.paired(owners, keys)[places >= order - 1])
                 result.append((both >> 32, ngrams.mix(both.astype(np.uint32), ngrams.ranks(both))))
         return result
 
     def against(self, references: "Bags") -> Floats:
         """For each text, (matches, own n-grams, its reference's n-grams) by KINDS."""
         matches = [
-            np.bincount(owners, Table(theirs, np.ones(len(theirs)))[keys], len(self.sizes))
-            for (owners, keys), (_, theirs) in zip(self._kinds, references._kinds, strict=True)
+            np.bincount(owners, Table(wanted, np.ones(len(wanted)))[keys], len(self.sizes))
+            for (owners, keys), (_, wanted) in zip(self._kinds, references._kinds, strict=True)
         ]
-        counts = [np.column_stack(matches), self.sizes, references.sizes[self.sentences]]
-        return np.stack(counts, axis=1).astype(np.float32)
+        theirs = references.sizes[self.sentences]
+        return np.stack([np.column_stack(matches), self.sizes, theirs], axis=1, dtype=np.float32)
 
 
 def bleu(counts: Floats, smoothing: float) -> Floats:
@@ -55,10 +55,10 @@ def bleu(counts: Floats, smoothing: float) -> Floats:
     matches, ours, theirs = (counts[..., row, : len(WORD_ORDERS)] for row in range(3))
     precision = np.log((matches + smoothing) / (ours + 4 * smoothing)).mean(axis=-1)
     brevity = np.minimum(0, 1 - theirs[..., 0] / (ours[..., 0] + smoothing))
-    return np.exp(precision + brevity)
+    return np.asarray(np.exp(precision + brevity))
 
 
 def chrf(counts: Floats) -> Floats:
     """From 0 to 1, with recall twice as important as precision."""
     matches, ours, theirs = (counts[..., row, len(WORD_ORDERS) :] for row in range(3))
-    return (5 * matches / (4 * theirs + ours + 1e-3)).mean(axis=-1)
+    return np.asarray(np.mean(5 * matches / (4 * theirs + ours + 1e-3), axis=-1))

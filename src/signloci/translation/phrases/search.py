@@ -12,7 +12,9 @@ from numpy.typing import NDArray
 
 from signloci.translation.base import Tokens
 from signloci.translation.phrases import ngrams
-from signloci.translation.phrases.lattice import FIXED, Lattice
+from signloci.translation.phrases.context import history
+from signloci.translation.phrases.features import FIXED
+from signloci.translation.phrases.lattice import Lattice
 from signloci.translation.phrases.ngrams import START, Floats, Ints, Keys
 
 LONGEST_SOURCE = 40
@@ -78,9 +80,9 @@ class _Beam:
         self.fixed, self.guesses = fixed - par, guesses - par
 
         zeros = np.zeros(count, np.intp)
-        history, scores = lattice.history(START, count), np.zeros(count, np.float32)
+        before, scores = history(START, count), np.zeros(count, np.float32)
         self.nodes = _Nodes(
-            np.arange(count), zeros.astype(np.int64), zeros, history, scores, zeros, zeros
+            np.arange(count), zeros.astype(np.int64), zeros, before, scores, zeros, zeros
         )
         self.arcs: list[_Arcs] = []
         self.waiting: dict[int, list[tuple[Ints, Ints]]] = {}
@@ -114,18 +116,16 @@ class _Beam:
     def fill(self, stack: int) -> None:
         origins, options, jumps = self._promising(stack)
         nodes, spans = self.nodes, self.lattice.spans[options]
-        features, histories = self.lattice.in_context(options, nodes.histories[origins])
+        features, histories = self.lattice.context.features(options, nodes.histories[origins])
         features = np.column_stack([jumps.astype(np.float32), features])
         scores = nodes.scores[origins] + self.fixed[options] + features @ self.weights
         sentences, ends = nodes.sentences[origins], self.lattice.span_ends[spans]
         covered = nodes.covered[origins] | self.masks[spans]
 
         finished = self.lattice.sizes[sentences] == stack
-        state = np.zeros(len(options), np.uint32)
-        for column in (*histories.T, covered >> 32, covered, ends):
-            state = ngrams.mix(state, column)
+        state = ngrams.mixed((*histories.T, covered >> 32, covered, ends))
         state[finished] = 0
-        _, groups = np.unique(sentences.astype(np.int64) << 32 | state, return_inverse=True)
+        _, groups = np.unique(ngrams.paired(sentences, state), return_inverse=True)
         order = ngrams.best(groups, scores, _ARCS)
         counts = np.bincount(groups)
         leaders = order[ngrams.starts(counts)]
@@ -136,10 +136,16 @@ class _Beam:
 
         new = leaders[kept]
         numbers = len(nodes.scores) + np.arange(len(new))
-        added = sentences[new], covered[new], ends[new], histories[new], scores[new]
-        self.nodes = _Nodes(
-            *map(np.concatenate, zip(nodes, (*added, first_arcs, counts[kept]), strict=True))
+        added = _Nodes(
+            sentences[new],
+            covered[new],
+            ends[new],
+            histories[new],
+            scores[new],
+            first_arcs,
+            counts[kept],
         )
+        self.nodes = _Nodes(*map(np.concatenate, zip(nodes, added, strict=True)))
         self.last_nodes[sentences[new]] = numbers
         self._plan_moves(numbers[~finished[new]], stack)
 

@@ -10,16 +10,11 @@ from signloci import conventions
 from signloci.errors import SignlociError
 from signloci.progress import Report, silent
 from signloci.translation.base import Direction, Pair, Settings, TrainingData
-from signloci.translation.phrases import forecast, lattice, ngrams, plain_spanish
+from signloci.translation.phrases import forecast, ngrams, plain_spanish
 from signloci.translation.phrases.alignment import align
 from signloci.translation.phrases.corpus import Aligned
-from signloci.translation.phrases.engine import (
-    USERS_MODEL,
-    PhraseEngine,
-    Stored,
-    batches_of,
-    vector,
-)
+from signloci.translation.phrases.engine import USERS_MODEL, PhraseEngine, Stored, batches_of
+from signloci.translation.phrases.features import FEATURES, vector
 from signloci.translation.phrases.forecast import Forecast
 from signloci.translation.phrases.language_model import LanguageModel
 from signloci.translation.phrases.lattice import Lattice
@@ -37,6 +32,10 @@ _HELD_OUT = 1_000  # pairs, in a corpus so large that one such part is enough
 _ROUNDS = 4
 _DRAWS = 50  # candidates for a sentence in a round
 _NETWORKS = 4
+_UNTUNED = {"recalled": 0.0, "recalled_like": 4.0, "recalled_unlike": -30.0}
+"""With very few pairs the alignment is a guess, and a pair that matches whole is worth most."""
+_UNTUNED_TEXT = {"words": 3.0, "copied_as_rare": 0.0, "shipped_language_model": 0.7}
+"""Text has more words than its glosses, and they are inflected."""
 
 
 class _Batch(NamedTuple):
@@ -66,6 +65,8 @@ def train(data: TrainingData, settings: Settings, report: Report = silent) -> Ph
     if len(stored.pairs) >= _FEWEST_TO_TUNE and (batches := list(_held_out(engine, report))):
         stored.forecasts = _forecasts(batches, settings.seed)
         _tune(stored, batches, report)
+    else:
+        stored.weights |= _UNTUNED | (_UNTUNED_TEXT if to_text else {})
     return engine
 
 
@@ -141,15 +142,11 @@ def _tune(stored: Stored, batches: list[_Batch], report: Report) -> None:
         sentences, features, counts = map(np.concatenate, zip(*pool, strict=True))
         rows = _distinct(sentences, features)
         weights = tune(sentences[rows], features[rows], counts[rows], weights, prior)
-    stored.weights = dict(
-        zip(lattice.FEATURES, (round(w, 3) for w in weights.tolist()), strict=True)
-    )
+    stored.weights = dict(zip(FEATURES, weights.astype(float).round(3).tolist(), strict=True))
     report("Tuning", _ROUNDS, _ROUNDS)
 
 
 def _distinct(sentences: Ints, features: Floats) -> Ints:
     """A candidate that several rounds found counts once."""
-    keys = np.zeros(len(sentences), np.uint32)
-    for column in features.T:
-        keys = ngrams.mix(keys, column.view(np.uint32))
-    return np.unique(sentences.astype(np.int64) << 32 | keys, return_index=True)[1]
+    keys = ngrams.mixed(list(features.view(np.uint32).T))
+    return np.unique(ngrams.paired(sentences, keys), return_index=True)[1]

@@ -13,12 +13,12 @@ _CHRF = 2.0  # the worth of a relative gain in chrF, against the same in BLEU
 _CAUTION = 0.8  # the pull towards the starting weights, which fades as sentences grow in number
 
 
-def shares(sentences: Ints, scores: NDArray[np.floating]) -> Floats:
+def _shares(sentences: Ints, scores: _Doubles) -> _Doubles:
     """The softmax of the scores within each sentence."""
     highest = np.full(sentences.max() + 1, -np.inf, scores.dtype)
     np.maximum.at(highest, sentences, scores)
     powers = np.exp(scores - highest[sentences])
-    return (powers / np.bincount(sentences, powers)[sentences]).astype(np.float32)
+    return np.asarray(powers / np.bincount(sentences, powers)[sentences], np.float64)
 
 
 def tune(sentences: Ints, features: Floats, counts: Floats, start: Floats, prior: Floats) -> Floats:
@@ -28,10 +28,10 @@ def tune(sentences: Ints, features: Floats, counts: Floats, start: Floats, prior
     """
     rows = counts.reshape(len(counts), -1).astype(np.float64)
     inputs = features.astype(np.float64)
-    size = np.count_nonzero(np.bincount(sentences))
+    size = len(np.unique(sentences))
 
     def loss(weights: _Doubles) -> tuple[float, _Doubles]:
-        chances = shares(sentences, inputs @ weights).astype(np.float64)
+        chances = _shares(sentences, inputs @ weights)
         quality, slope = _quality(chances @ rows, size)
         gains = rows @ slope
         advantage = gains - np.bincount(sentences, chances * gains)[sentences]
