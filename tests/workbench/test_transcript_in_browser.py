@@ -2,12 +2,15 @@
 
 import csv
 import io
+import random
 
 from browser import assert_accessible
 from playwright.sync_api import expect
 from projects import DOG, GARDEN, SISTER, add, groups, saved, serving, story, suggest
 
 from signloci.document import Sign, Utterance
+from signloci.workbench import edits
+from signloci.workbench.layers import layer_documents
 
 
 def referent(person, place):
@@ -91,6 +94,33 @@ def test_correcting_by_keyboard_alone(ana, project):
     assert saved(project, "Ana", "upos") == {15: "ADJ", 16: "PRON", 17: "NOUN"}
     assert saved(project, "Ana", "name") == {15: "S"}
     assert saved(project, "Ana", "lexical") == {15: "TINY"}
+
+
+def test_after_random_work_the_export_is_what_the_page_shows_and_all_can_be_undone(ana, project):
+    moves = ["ArrowLeft", "ArrowUp", "ArrowRight"]
+    in_queue = ["Space", "Space", "Enter", "2 Enter", "0", "u", "v", "f", "b", "b", "k", "r Enter"]
+    in_text = ["j", "a", "u", "k Shift+j Enter", "k ArrowLeft Enter", "r ArrowDown ArrowDown Enter"]
+    chance = random.Random(7)
+    ana.press(" ".join(chance.choices(moves + in_queue, k=60)))
+    ana.view("Transcript")
+    ana.press(" ".join(chance.choices(moves + in_text, k=40)))
+    ana.waits_until_saved()
+
+    [document] = layer_documents(project, project.layer(1), [1], drafts=True)
+    names = {"A": "Signer A", "B": "Signer B", "": "Unnamed"}
+    exported = [
+        (names.get(sign.referent, sign.referent), "chain" in sign.human) if sign.chain else None
+        for sign in document.signs
+    ]
+    titles = ana.page.locator(".sign").evaluate_all("signs => signs.map(sign => sign.title)")
+    shown = [(title.split(":")[0], "person" in title) if title else None for title in titles]
+    assert shown == exported
+    assert len(saved(project, "Ana", "chain")) > 5
+
+    while ana.button("Undo").is_enabled():
+        ana.press("Control+z")
+    ana.waits_until_saved()
+    assert not any(edits.labels(project, 1, 1).values())
 
 
 def test_glosses_translations_and_names_stay_text(empty, page, person):

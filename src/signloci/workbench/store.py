@@ -156,7 +156,7 @@ class Project:
         """Take out a transcript that nobody has worked on."""
         name = self.transcript(transcript).name
         with self.database.transaction() as sql:
-            if sql.execute("SELECT 1 FROM labels WHERE document = ?", (transcript,)).fetchone():
+            if sql.execute("SELECT 1 FROM edits WHERE document = ?", (transcript,)).fetchone():
                 raise SignlociError(f"{name} has been worked on, so it stays in the project.")
             sql.execute("DELETE FROM documents WHERE id = ?", (transcript,))
             sql.execute(
