@@ -19,15 +19,18 @@ def test_an_edit_is_not_shown_as_saved_until_the_server_says_so(ana, project):
 
 
 def test_an_edit_whose_answer_was_lost_counts_once(ana, project):
+    losing = True
+
     def lose_the_answer(route):
-        route.fetch()
-        route.abort()
+        answer = route.fetch()
+        route.abort() if losing else route.fulfill(response=answer)
 
     ana.page.context.failures_expected = True
     ana.page.route("**/edits?*", lose_the_answer)
     ana.press("Enter")
     ana.sees("1 edit not saved")
-    ana.page.unroute_all(behavior="wait")
+    assert groups(project, "Ana") == [[SISTER, 14]]
+    losing = False
     ana.waits_until_saved()
     assert project.database.rows("SELECT count(*) FROM edits") == [(1,)]
 

@@ -16,6 +16,16 @@ RIGHT_HAND = """canvas => {
     if (data[i] > 240 && data[i + 1] > 200 && data[i + 2] < 120) xs.push((i / 4) % width);
   return xs.length ? xs.reduce((a, b) => a + b) / xs.length / width : null;
 }"""
+WATCH_GLOSSES = """() => {
+  window.followed = new Map();
+  const note = () => {
+    const caption = [...document.querySelectorAll(".caption")].map(e => e.textContent).join("");
+    const now = document.querySelector(".sign.now");
+    if (now) followed.set(Number(now.dataset.at), caption);
+    requestAnimationFrame(note);
+  };
+  note();
+}"""
 PLAYED = "({played}) => Array.from(played, (_, n) => [played.start(n), played.end(n)])"
 
 
@@ -70,9 +80,12 @@ def test_choosing_a_sign_plays_it_with_loop_slow_frames_and_pose(empty, page, pe
         page.locator("video").first.evaluate("v => { v.laps = 0; v.onseeked = () => v.laps++ }")
         ana.press("l d")
         wait_for(page, "video", "v => v.laps > 1 && !v.paused && v.playbackRate === 0.5")
-        ana.press("p l d d p")
-        expect(page.locator(".caption").nth(1)).to_have_text("GOOD1")
-        expect(ana.sign(8)).to_contain_class("now")
+        ana.press("p l d d")
+        page.evaluate(WATCH_GLOSSES)
+        ana.press("p")
+        followed = wait_for(page, "body", "() => followed.size > 2 && [...followed]")
+        assert followed == sorted(followed)
+        assert all(caption == document.signs[place].gloss for place, caption in followed)
         page.close()
 
 
