@@ -102,5 +102,5 @@ def calibration_error(confidences: Sequence[float], right: Sequence[bool]) -> fl
     """The mean gap between confidence and accuracy over ten equal bands, in points."""
     gaps = [0.0] * 10
     for confidence, hit in zip(confidences, right, strict=True):
-        gaps[min(int(confidence * 10), 9)] += confidence - hit
+        gaps[min(max(int(confidence * 10), 0), 9)] += confidence - hit
     return percent(sum(map(abs, gaps)), len(right))

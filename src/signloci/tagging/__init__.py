@@ -13,6 +13,9 @@ from signloci.tagging.training import train
 
 __all__ = ["Prediction", "Tagger", "load", "predict", "tag", "tag_lines", "train"]
 
+SHIPPED = {"swl": "swl_sslc-ud-test.conllu"}
+"""The conventions that come with a trained tagger, and the open treebank that each learned."""
+
 Choice = Tagger | str | PathLike[str] | None
 """A tagger, the path of one, or None for the one that comes with the document's convention."""
 
@@ -20,7 +23,7 @@ Choice = Tagger | str | PathLike[str] | None
 def predict(document: Document, tagger: Choice = None) -> Prediction:
     """The tagger's own opinion, whatever labels the signs already have."""
     if tagger is None:
-        tagger = _shipped(document.convention) if document.convention in conventions.NAMES else None
+        tagger = _shipped(document.convention)
     elif not isinstance(tagger, Tagger):
         tagger = load(tagger)
     return tagger.predict(document) if tagger else untrained(document)
@@ -32,17 +35,19 @@ def tag(document: Document, tagger: Choice = None) -> None:
     signs = document.signs
     convention = conventions.of(document)
     for sign, upos, confidence in zip(signs, found.upos, found.confidence, strict=True):
-        if not sign.human:
-            sign.upos, sign.tag_confidence = upos, confidence
-        elif "upos" in sign.human:
+        if "upos" in sign.human:
             sign.tag_confidence = None
-        elif given := gold.upos(sign, convention):
-            sign.upos, sign.tag_confidence = given, 1.0
+        elif sign.human and (meant := gold.upos(sign, convention)):
+            sign.upos, sign.tag_confidence = meant, 1.0
         else:
             sign.upos, sign.tag_confidence = upos, confidence
     if found.xpos:
         _fill(signs, "xpos", found.xpos)
-    _fill(signs, "name", found.names or names.of(document, [sign.upos for sign in signs]))
+    marks = names.of(document, [sign.upos for sign in signs])
+    if found.names:  # a model's own marks hold only where no person has said what the sign is
+        own = zip(signs, found.names, marks, strict=True)
+        marks = [mark if gold.upos(sign, convention) else name for sign, name, mark in own]
+    _fill(signs, "name", marks)
 
 
 def tag_lines(
@@ -64,6 +69,5 @@ def _fill(signs: list[Sign], label: str, values: list[str]) -> None:
 
 @cache
 def _shipped(convention: str) -> Tagger | None:
-    """There is a trained model where an open treebank follows the convention."""
-    path = lexicon.FOLDER / f"{convention}.tagger"
-    return load(path) if path.exists() else None
+    """There is a trained model only where it does better than the prior on new glosses."""
+    return load(lexicon.FOLDER / f"{convention}.tagger") if convention in SHIPPED else None

@@ -9,15 +9,16 @@ import numpy as np
 from signloci import conventions
 from signloci.document import UPOS, Document, Kind, Reading, Sign
 from signloci.tagging import lexicon, prior
-from signloci.tagging.lexicon import Lexicon, Shares, normal, shares
+from signloci.tagging.lexicon import Lexicon, Shares, normal, odds, shares
 
 _WORD = re.compile(r"[^\W\d_]+|[.!?:“”\"¿¡]")
 _SPOKEN = (Kind.LEXICAL, Kind.FINGERSPELLING)  # the kinds whose glosses are words
 _STEM = 4
+_LONGEST_SENTENCE = 1_000  # characters; a word found in more than this may be any sign's
 _SURE = 0.93  # a gloss this clear is not looked for in the translation
 _CAPITAL = shares(PROPN=85, NOUN=10, ADJ=5)
 _GERMAN_CAPITAL = shares(NOUN=85, PROPN=12, VERB=3)
-_NOT_VERB = np.array([0.05 if tag == "VERB" else 1.0 for tag in UPOS])
+_NOT_VERB = odds(VERB=0.05)
 
 
 class Evidence(NamedTuple):
@@ -36,8 +37,8 @@ def gather(document: Document, language: str = "") -> Evidence:
     other = convention.language_of(seconds) if seconds else ""
     rows = [_of_glosses(convention, s.reading, language, s.second_gloss, other) for s in signs]
     found = np.array(rows).reshape(-1, len(UPOS))
-    _add_speech(document, language, found)
     lengths = [len(each.signs) for each in document.utterances if each.signs]
+    _add_speech(document, language, found)
     return Evidence(signs, lengths, language, found)
 
 
@@ -52,7 +53,9 @@ def _of_glosses(
     own = _of_gloss(convention, reading, language)
     if not second or other == language or reading.kind is not Kind.LEXICAL:
         return own
-    return normal(own**0.7 * _of_gloss(convention, convention.read(second), other) ** 0.5)
+    also = convention.read(second)
+    weight = 1.0 if "verb" in also.marks else 0.5  # a mark is surer than a word list
+    return normal(own**0.7 * _of_gloss(convention, also, other) ** weight)
 
 
 def _of_gloss(convention: conventions.Convention, reading: Reading, language: str) -> Shares:
@@ -71,6 +74,7 @@ def _add_speech(document: Document, language: str, found: Shares) -> None:
     start = 0
     for utterance in document.utterances:
         text = utterance.translations.get(language) or utterance.translations.get("und", "")
+        text = text if len(text) <= _LONGEST_SENTENCE else ""
         for place, sign in enumerate(utterance.signs, start):
             if doubtful[place] and (text or sign.mouthing) and sign.reading.kind in _SPOKEN:
                 hint = _hint(sign, text, language, known)

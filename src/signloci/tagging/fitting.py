@@ -10,17 +10,18 @@ from signloci.document import UPOS
 from signloci.progress import Report
 from signloci.tagging import evidence, features
 from signloci.tagging.base import UNTAGGED, Example, TagSet
+from signloci.tagging.features import Feature
 from signloci.tagging.linear import Scores, Weights, log_prior, softmax
 
-_ROUNDS = 80
-_TRUST, _TRUST_FREEDOM, _CLASS_FREEDOM = 0.8, 0.05, 1.0
+_ROUNDS = 60
+_TRUST, _TRUST_FREEDOM, _CLASS_FREEDOM = 0.7, 0.05, 0.6
 
 
 class Problem:
     """The tagged signs as arrays."""
 
     def __init__(self, examples: Sequence[Example], tag_set: TagSet) -> None:
-        columns: dict[str, int] = {}
+        columns: dict[Feature, int] = {}
         places: list[int] = []
         lengths, shares = [], []
         for document, tags in examples:
@@ -36,6 +37,7 @@ class Problem:
         self.tags = len(tag_set.tags)
         self._matrix = sparse.csr_array((np.ones(len(places)), places, [0, *accumulate(lengths)]))
         self._shares = np.concatenate(shares)
+        self._roots = np.sqrt(self._shares)
         self._log_prior = log_prior(self._shares, tag_set)
         gold = [tag for example in examples for tag in example.tags if tag != UNTAGGED]
         self._gold = np.arange(len(gold)), np.array(gold)
@@ -47,27 +49,37 @@ class Problem:
         excess = softmax(scores)
         loss = -np.log(excess[self._gold] + 1e-300).sum()
         excess[self._gold] -= 1
-        parts = np.vdot(excess, self._log_prior), self._shares.T @ excess, self._matrix.T @ excess
+        parts = np.vdot(excess, self._log_prior), self._roots.T @ excess, self._matrix.T @ excess
         return float(loss), np.concatenate(parts, axis=None)
 
     def freedom(self) -> Scores:
         """The deviation of each weight's Gaussian prior."""
         rows = [_CLASS_FREEDOM] * len(UPOS)
-        rows += [features.FREEDOM[name.partition("=")[0]] for name in self.names]
+        rows += [features.FREEDOM[name[0]] for name in self.names]
         return np.concatenate([[_TRUST_FREEDOM], np.repeat(rows, self.tags)])
 
+    def curvature(self) -> Scores:
+        """A rough second derivative of the loss for each weight. Common features have the most."""
+        rows = np.concatenate([self._shares.sum(axis=0), self._matrix.sum(axis=0)])
+        return np.concatenate([[len(self._shares)], 0.03 * np.repeat(rows, self.tags)])
 
-def fit(examples: Sequence[Example], tag_set: TagSet, report: Report) -> tuple[list[str], Scores]:
+
+def fit(
+    examples: Sequence[Example], tag_set: TagSet, report: Report
+) -> tuple[list[Feature], Scores]:
     """The features that were seen, and all the weights."""
     problem = Problem(examples, tag_set)
-    freedom = problem.freedom()
-    centre = np.zeros_like(freedom)
+    penalty = problem.freedom() ** -2
+    scale = (penalty + problem.curvature()) ** -0.5  # on which all weights are about as stiff
+    centre = np.zeros_like(scale)
     centre[0] = _TRUST
     rounds = count(1)
 
-    def objective(standard: Scores) -> tuple[float, Scores]:
-        loss, gradient = problem.loss(centre + standard * freedom)
-        return loss + float(standard @ standard) / 2, gradient * freedom + standard
+    def objective(scaled: Scores) -> tuple[float, Scores]:
+        away = scaled * scale
+        loss, gradient = problem.loss(centre + away)
+        pull = penalty * away
+        return loss + float(pull @ away) / 2, (gradient + pull) * scale
 
     best = optimize.minimize(
         objective,
@@ -77,4 +89,4 @@ def fit(examples: Sequence[Example], tag_set: TagSet, report: Report) -> tuple[l
         callback=lambda _: report("Training", next(rounds), _ROUNDS),
         options={"maxiter": _ROUNDS, "maxcor": 5},
     )
-    return problem.names, centre + best.x * freedom
+    return problem.names, centre + best.x * scale

@@ -16,7 +16,7 @@ def own(sign: Sign) -> str:
 def upos(sign: Sign, convention: Convention) -> str:
     """The UPOS that a person gave, or that their tag stands for; else nothing."""
     if "upos" in sign.human:
-        return sign.upos
+        return sign.upos if sign.upos in UPOS else upos_of(sign.upos, convention)
     return upos_of(tag, convention) if (tag := own(sign)) else ""
 
 

@@ -11,7 +11,7 @@ Lines are found by bisection and parsed only when asked for, so a list opens in 
 
 import gzip
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -24,6 +24,7 @@ PLACE = {tag: place for place, tag in enumerate(UPOS)}
 LANGUAGES = ("de", "en", "es", "nl", "sv")
 FOLDER = Path(__file__).parent / "data"
 LONGEST_ENDING = 6
+_FLOOR = 0.001
 
 Shares = NDArray[np.float64]
 """A probability for each tag, along the last axis."""
@@ -31,14 +32,20 @@ Shares = NDArray[np.float64]
 
 def shares(**weights: float) -> Shares:
     """`shares(NOUN=3, VERB=1)`. Every other tag keeps a small chance."""
-    vector = np.zeros(len(UPOS))
+    scale = (1 - _FLOOR * len(UPOS)) / sum(weights.values())
+    vector = [_FLOOR] * len(UPOS)
     for tag, weight in weights.items():
-        vector[PLACE[tag]] = weight
-    return normal(normal(vector) + 0.001)
+        vector[PLACE[tag]] += weight * scale
+    return np.array(vector)
+
+
+def odds(**factors: float) -> Shares:
+    """`odds(VERB=2)` makes verbs twice as likely, when shares are multiplied by it."""
+    return np.array([factors.get(tag, 1.0) for tag in UPOS])
 
 
 def normal(weights: Shares) -> Shares:
-    total: Shares = weights.sum(axis=-1, keepdims=True)
+    total: Shares = np.add.reduce(weights, -1, keepdims=True)
     return weights / total
 
 
@@ -49,8 +56,9 @@ ANY_WORD = shares(NOUN=42, VERB=33, ADJ=10, ADV=10, PROPN=3, INTJ=2)
 class Lexicon:
     def __init__(self, lines: list[str]) -> None:
         self._lines = lines
+        self.get: Callable[[str], Shares | None] = lru_cache(maxsize=2**16)(self._find)
 
-    def get(self, key: str) -> Shares | None:
+    def _find(self, key: str) -> Shares | None:
         start = key + "\t"
         place = bisect_left(self._lines, start)
         if place < len(self._lines) and self._lines[place].startswith(start):

@@ -2,10 +2,10 @@
 
 A tag's score is the log of its prior probability (see `evidence`), times one learned number, plus
 weights for the prior's other shares and for the sign's `features`. With every weight at zero it
-gives the prior itself, so a few tagged signs already help and an unseen gloss loses nothing.
+gives the prior itself, so that it needs few tagged signs, and has a good guess for a new gloss.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import repeat
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from signloci.document import UPOS, Document, Reading
 from signloci.progress import Report
 from signloci.tagging import evidence, features
 from signloci.tagging.base import Decoded, Example, Settings, TagSet
+from signloci.tagging.features import Feature
 from signloci.tagging.lexicon import Shares, normal
 
 Scores = NDArray[np.float64]
@@ -36,7 +37,7 @@ class Weights(NamedTuple):
         return cls(flat[:1], rows[: len(UPOS)], rows[len(UPOS) :])
 
     def of_prior(self, shares: Shares, log_prior: Scores) -> Scores:
-        return self.trust * log_prior + shares @ self.by_class
+        return self.trust * log_prior + np.sqrt(shares) @ self.by_class
 
 
 def log_prior(shares: Shares, tag_set: TagSet) -> Scores:
@@ -51,7 +52,7 @@ def softmax(scores: Scores) -> Shares:
 
 
 class Linear:
-    def __init__(self, tag_set: TagSet, names: list[str], flat: Scores) -> None:
+    def __init__(self, tag_set: TagSet, names: list[Feature], flat: Scores) -> None:
         self._tag_set, self._names, self._flat = tag_set, names, flat
         tags = len(tag_set.tags)
         # A last row of zeros stands for every feature that training never saw.
@@ -67,16 +68,16 @@ class Linear:
             [self._of_gloss(s.gloss, s.reading, known.language) for s in known.signs]
         )
         for names in features.of_context(known):
-            scores += weights.by_feature[self._find(names)]
+            scores += weights.by_feature.take(self._find(names), axis=0)
         shares = softmax(scores)
         return Decoded(shares.argmax(axis=1), shares)
 
-    def _find(self, names: list[str]) -> list[int]:
+    def _find(self, names: Iterable[Feature]) -> list[int]:
         return list(map(self._rows.get, names, repeat(-1)))
 
     def _score_gloss(self, gloss: str, reading: Reading, language: str) -> Scores:
         rows = self._find(features.of_gloss(gloss, reading, language))
-        total: Scores = self._weights.by_feature.take(rows, axis=0).sum(axis=0)
+        total: Scores = np.add.reduce(self._weights.by_feature.take(rows, axis=0))
         return total
 
     def parts(self) -> dict[str, bytes]:
@@ -99,7 +100,7 @@ def train(
 
 
 def load(parts: Mapping[str, bytes], tag_set: TagSet) -> Linear:
-    names = msgspec.json.decode(parts["features.json"], type=list[str])
+    names = msgspec.json.decode(parts["features.json"], type=list[Feature])
     flat = np.frombuffer(parts["weights.float16"], "<f2").astype(np.float64)
     tags = len(tag_set.tags)
     if len(flat) != 1 + (len(UPOS) + len(names)) * tags or not np.isfinite(flat).all():

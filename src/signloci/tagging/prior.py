@@ -29,7 +29,12 @@ _ACTION = shares(VERB=88, NOUN=10, ADJ=2)
 _THING = shares(NOUN=70, VERB=20, ADJ=10)
 _SPELLED = shares(NOUN=50, PROPN=45, VERB=3, ADJ=2)
 _ADVERBIAL = shares(ADV=60, ADP=12, ADJ=10, NOUN=8, VERB=5, INTJ=5)
-_ORDINAL = shares(ADJ=65, NUM=20, ADV=15)
+_MARKS = {
+    "ordinal": shares(ADJ=65, NUM=20, ADV=15),
+    "particle": shares(PART=90, INTJ=10),
+    "agent": shares(NOUN=95, ADJ=3),
+    "enactment": _ACTION,
+}
 _DEPICTS = {"entity", "handling", "size-and-shape", "body-part"}
 _CONTENT = ("NOUN", "PROPN", "ADJ", "VERB", "AUX")
 
@@ -44,8 +49,9 @@ def expected(reading: Reading, language: str) -> Shares:
     kind, marks = reading.kind, reading.marks
     if kind is Kind.POINT:
         return _POINTS.get(reading.function, _ANY_POINT)
-    if "ordinal" in marks:
-        return _ORDINAL
+    for mark in marks:
+        if mark in _MARKS:
+            return _MARKS[mark]
     words, known = words_of(reading), lexicon.load(language)
     if words and ("held" in marks or "broken-off" in marks):
         # It is still the sign that it was, or that it was going to be.
@@ -59,21 +65,22 @@ def expected(reading: Reading, language: str) -> Shares:
         return _depicting(words, marks, known)
     if kind is Kind.FINGERSPELLING:
         return _spelled(words, marks, known)
-    if "agent" in marks:
-        return _THING
     found = _lexical(words, marks, known)
     return normal(found**0.3 * _VERB) if "verb" in marks else found
 
 
 def words_of(reading: Reading) -> list[str]:
-    return [word.casefold() for word in reading.words]
+    """Without the affix of a negated sign, which has the class of the sign that it negates."""
+    words = [word.casefold() for word in reading.words]
+    return [word for word in words if word != "neg"] if "negated" in reading.marks else words
 
 
 def _depicting(words: list[str], marks: tuple[str, ...], known: Lexicon) -> Shares:
-    """Depicting signs are predicates, unless their description names only a thing."""
-    if "size-and-shape" in marks or (words and not any(_is_verb(word, known) for word in words)):
-        return normal(_THING + _ACTION * any(_is_verb(word, known) for word in words) * 1.5)
-    return _ACTION
+    """Depicting signs are predicates, but for those that only trace the shape of a thing."""
+    acts = any(known.classes(word)[PLACE["VERB"]] > 0.4 for word in words)
+    if "size-and-shape" in marks:
+        return 0.6 * _ACTION + 0.4 * _THING if acts or not words else _THING
+    return _ACTION if acts or not words else 0.5 * (_ACTION + _THING)
 
 
 def _spelled(words: list[str], marks: tuple[str, ...], known: Lexicon) -> Shares:
@@ -92,7 +99,7 @@ def _lexical(words: list[str], marks: tuple[str, ...], known: Lexicon) -> Shares
         return _unlisted(known.by_ending(words[0])) if found is None else found
     if all(len(word) == 1 for word in words):
         return _SPELLED
-    by_parts = _by_parts(words, "compound" in marks, known)
+    by_parts = _by_parts(words, "compound" in marks and "negated" not in marks, known)
     for whole in (" ".join(words), "".join(words)):
         if (found := known.get(whole)) is not None:
             return 0.75 * found + 0.25 * by_parts
@@ -109,17 +116,17 @@ def _by_parts(words: list[str], compound: bool, known: Lexicon) -> Shares:
     parts = [known.classes(word) for word in words]
     tags = [likeliest(part) for part in parts]
     mean: Shares = sum(parts[1:], parts[0]) / len(parts)
-    content = [part for part, tag in zip(parts, tags, strict=True) if tag in _CONTENT]
+    content = [part for part, tag in zip(parts, tags, strict=True) if tag in _CONTENT] or parts
     if compound:
-        head = (content or parts)[-1]
-    elif "VERB" in tags and tags[0] != "AUX":
-        head = _ACTION
-    elif tags[0] in ("ADP", "DET"):
+        head = content[-1]
+    elif tags[0] == "ADP":
         head = _ADVERBIAL
+    elif tags[0] == "DET":
+        head = parts[-1] if tags[-1] in ("NUM", "NOUN") else _THING
+    elif tags[0] == "AUX" and tags[1] in ("ADJ", "ADV") and words[1] != "no":
+        head = parts[1]  # after a copula, which is only in the gloss
+    elif tags[0] != "AUX" and ("VERB" in tags or content[0][PLACE["VERB"]] > 0.2):
+        head = _ACTION
     else:
-        head = (content or parts)[0]
+        head = content[0]
     return 0.75 * head + 0.25 * mean
-
-
-def _is_verb(word: str, known: Lexicon) -> bool:
-    return bool(known.classes(word)[PLACE["VERB"]] > 0.4)

@@ -1,5 +1,7 @@
 """A trained tagger: its tag set, its calibration and its model file."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
@@ -8,16 +10,19 @@ from typing import Annotated, NamedTuple, cast
 import msgspec
 import numpy as np
 
-from signloci import modelfile
+from signloci import limits, modelfile
 from signloci.document import UPOS, Document
 from signloci.errors import SignlociError, require_extra
 from signloci.modelfile import Manifest
 from signloci.tagging import evidence
 from signloci.tagging.base import Decoded, Engine, Method, TagSet
-from signloci.tagging.lexicon import Shares, normal
+from signloci.tagging.lexicon import normal
 
 VERSIONS = {"linear": 1, "neural": 1}
 """Each method, and the version of the layout of its parts."""
+
+_SAME_SCHEME = 0.93
+"""How often a corpus's annotators tag as the word lists would, where those are sure."""
 
 
 class Prediction(NamedTuple):
@@ -84,24 +89,16 @@ class Tagger:
         return _assemble, (self.manifest, self.about, self.engine.parts())
 
 
-_PRIOR_TEMPERATURE = 1.4
-
-
 def untrained(document: Document) -> Prediction:
     """From the convention and the word lists alone."""
     shares = evidence.gather(document).shares
-    decoded = Decoded(shares.argmax(axis=1), shares)
-    upos = [UPOS[place] for place in decoded.best.tolist()]
-    return Prediction(upos, confidence(decoded, _PRIOR_TEMPERATURE))
-
-
-def tempered(shares: Shares, temperature: float) -> Shares:
-    """Flatter above 1 and sharper below, with the tags in the same order."""
-    return normal(shares ** (1 / temperature))
+    upos = [UPOS[place] for place in shares.argmax(axis=1).tolist()]
+    return Prediction(upos, (shares.max(axis=1) * _SAME_SCHEME).round(3).tolist())
 
 
 def confidence(decoded: Decoded, temperature: float) -> list[float]:
-    chosen = tempered(decoded.shares, temperature)[np.arange(len(decoded.best)), decoded.best]
+    """A temperature above 1 lowers it, and one below 1 raises it."""
+    chosen = normal(decoded.shares ** (1 / temperature))[np.arange(len(decoded.best)), decoded.best]
     return cast(list[float], chosen.round(3).tolist())
 
 
@@ -119,14 +116,26 @@ def _assemble(manifest: Manifest, about: About, parts: dict[str, bytes]) -> Tagg
 
 def load(path: str | PathLike[str]) -> Tagger:
     """Read a model that `signloci train tagger` wrote."""
-    manifest, parts = modelfile.load(Path(path), "tagger", VERSIONS)
+    with _opened(Path(path)) as contents:
+        tagger = _assemble(*contents)
+    tagger.path = Path(path)
+    return tagger
+
+
+def glosses_seen(path: Path) -> list[str]:
+    """Those of a model's training data. This needs no PyTorch, whatever the method."""
+    with _opened(path) as (_, about, _):
+        return about.glosses
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[Manifest, About, dict[str, bytes]]]:
+    manifest, parts = modelfile.load(path, "tagger", VERSIONS)
     try:
         about = msgspec.json.decode(parts["tagger.json"], type=About)
         tags, upos = about.tag_set.tags, about.tag_set.upos
-        if not tags or len(tags) != len(upos) or not {*upos} <= {*UPOS, ""}:
+        if not 0 < len(tags) == len(upos) <= limits.TAGS or not {*upos} <= {*UPOS, ""}:
             raise ValueError("its tag set makes no sense")
-        tagger = _assemble(manifest, about, parts)
+        yield manifest, about, parts
     except (KeyError, ValueError, msgspec.DecodeError) as error:
-        raise modelfile.damaged(Path(path), error) from None
-    tagger.path = Path(path)
-    return tagger
+        raise modelfile.damaged(path, error) from None

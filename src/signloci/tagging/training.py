@@ -101,15 +101,16 @@ def _tag_set(documents: Sequence[Document], column: str) -> TagSet:
 
 
 def _examples(documents: Sequence[Document], tag_set: TagSet, column: str) -> list[Example]:
-    places = {tag: place for place, tag in enumerate(tag_set.tags)}
+    """A tag that only the dev data has gets a number of its own, and so counts as an error."""
+    places = {tag: place for place, tag in enumerate(tag_set.tags)} | {"": UNTAGGED}
     found = [
-        Example(each, [places.get(tag, UNTAGGED) for tag in gold.tags(each, column)])
+        Example(each, [places.get(tag, len(places)) for tag in gold.tags(each, column)])
         for each in documents
     ]
     if not _count(found):
         raise SignlociError(
-            "none of its signs has a tag of the training data.",
-            "Give --dev a file that is tagged in the same way.",
+            "none of its signs has a part of speech that a person gave.",
+            "Give --dev a file that is tagged as the training data is.",
             path=documents[0].path,
         )
     return [example for example in found if _count([example])]

@@ -1,4 +1,4 @@
-"""Counting treebanks and a dictionary of a spoken language into the word list that `lexicon` reads."""
+"""Counting a spoken language's treebanks and dictionary into the list that `lexicon` reads."""
 
 import re
 import tomllib
@@ -18,6 +18,9 @@ Counts = defaultdict[str, Shares]
 _INFLECTED = 0.2  # what a form counts for beside a lemma: glosses are nearly always lemmas
 _DICTIONARY = 3  # how many uses in a treebank a dictionary's entry counts for
 _NAMESAKE = 0.1  # what a name counts for where it is also a common word, as Wolf is
+# Signing has more verbs, adverbs and interjections than writing, and fewer function words.
+_SIGNED = lexicon.odds(VERB=2, ADV=1.5, INTJ=2, ADP=0.5, DET=0.5, PART=0.5, SCONJ=0.5)
+_ADVERB_ENDINGS = {"en": "ly", "es": "mente"}
 _OPEN = [PLACE[tag] for tag in ("ADJ", "ADV", "NOUN", "PROPN", "VERB")]
 _HEADWORD = re.compile(r"([^/,]+)[^/]* /.*/(?: <([a-z]+)[a-z, ]*>)?")
 _DICTIONARY_TAGS = {
@@ -31,9 +34,9 @@ _DICTIONARY_TAGS = {
     "preposition": "ADP",
     "pronoun": "PRON",
 }
-_PLAIN_SPELLING = {
+_PLAIN_SPELLING: dict[str, dict[int, str]] = {
     "de": str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"}),
-    "es": str.maketrans("áéíóúü", "aeiouu"),
+    "es": str.maketrans(dict(zip("áéíóúü", "aeiouu", strict=True))),
 }
 
 
@@ -55,12 +58,15 @@ def senses_of(lines: Iterable[str]) -> Counts:
     """How many lines a FreeDict dictionary gives to each class of each of its words."""
     senses = _counts()
     word = tag = ""
-    for line in lines:
+    for line, following in pairwise(lines):
         if entry := _HEADWORD.fullmatch(line):
             word, tag = entry[1].casefold(), _DICTIONARY_TAGS.get(entry[2], "")
             # Longer phrases, and those that are nouns, are told well enough by their parts.
             if not _is_spelled(word) or word.count(" ") > (tag != "NOUN"):
                 tag = ""
+            # German gives every noun a capital, but only a name has one in both languages.
+            if tag == "NOUN" and line[0].isupper() and following.lstrip("1. ")[:1].isupper():
+                tag = "PROPN"
         elif tag:
             senses[word][PLACE[tag]] += 1
     return senses
@@ -70,17 +76,16 @@ def build(language: str, words: list[Word], senses: Counts) -> list[str]:
     """The lines of a language's word list."""
     lemmas, forms = _count(words)
     for word, seen in senses.items():
-        # The German dictionary calls every name a noun.
-        named = word in lemmas and lemmas[word][PLACE["PROPN"]] == lemmas[word].sum()
-        if not (named and language == "de"):
-            lemmas[word] += _DICTIONARY * normal(seen)
+        lemmas[word] += _DICTIONARY * normal(seen)
     entries = _endings(lemmas)
     endings = lexicon.Lexicon(lexicon.lines_of(entries))
+    _add_adverbs(lemmas, _ADVERB_ENDINGS.get(language, ""))
     for word in lemmas.keys() | forms.keys():
         seen = lemmas[word] + forms[word] * _INFLECTED
         if seen[PLACE["PROPN"]] < seen.sum():
             seen[PLACE["PROPN"]] *= _NAMESAKE
-        entries[word] = normal(seen + endings.by_ending(word) * min(0.5, seen.sum() / 2))
+        seen += endings.by_ending(word) * min(0.5, seen.sum() / 2)
+        entries[word] = normal(seen * _SIGNED)
     for word, tag in _closed_classes(language):
         entries[word] = 0.85 * lexicon.shares(**{tag: 1}) + 0.15 * entries.get(word, ANY_WORD)
     for word in sorted(entries):
@@ -95,6 +100,10 @@ def _counts() -> Counts:
 def _count(words: list[Word]) -> tuple[Counts, Counts]:
     lemmas, forms = _counts(), _counts()
     for form, lemma, tag in words:
+        if tag in ("PUNCT", "SYM", "X"):
+            continue
+        if tag == "AUX":  # which is glossed as it is spoken: KANN, SKA
+            lemma = form
         # A name of several words teaches each of them. Other phrases are kept whole.
         for part in lemma.split() if tag == "PROPN" else [lemma]:
             if _is_spelled(part):
@@ -102,6 +111,16 @@ def _count(words: list[Word]) -> tuple[Counts, Counts]:
         if form != lemma and tag != "PROPN" and _is_spelled(form):
             forms[form][PLACE[tag]] += 1
     return lemmas, forms
+
+
+def _add_adverbs(lemmas: Counts, ending: str) -> None:
+    """One sign serves for both `slow` and `slowly`, and is glossed as the adjective."""
+    for word in [word for word in lemmas if ending and word.endswith(ending)]:
+        stem = word.removesuffix(ending)
+        for adjective in (stem, stem[:-1] + "o", stem[:-1] + "y"):
+            if adjective in lemmas and lemmas[adjective].argmax() == PLACE["ADJ"]:
+                lemmas[adjective][PLACE["ADV"]] += lemmas[word][PLACE["ADV"]] / 8
+                break
 
 
 def _is_spelled(word: str) -> bool:

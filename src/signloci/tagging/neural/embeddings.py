@@ -47,8 +47,8 @@ def read(path: Path, wanted: Container[str]) -> dict[str, Vector]:
 def _rows(stream: IO[bytes], size: int, binary: bool) -> Iterator[tuple[bytes, bytes]]:
     if not binary:
         while line := stream.readline(limits.LINE_CHARACTERS):
-            if line.strip():
-                yield line.partition(b" ")[::2]
+            if fields := line.split(maxsplit=1):
+                yield fields[0], b"".join(fields[1:])
         return
     word = bytearray()
     while (byte := stream.read(1)) and len(word) <= limits.GLOSS_CHARACTERS:
