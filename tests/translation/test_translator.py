@@ -73,6 +73,16 @@ def test_spanish_is_inflected_from_what_is_shipped():
     assert {"quiero", "quería"} & set(line.lower().split())
 
 
+def test_negation_is_neither_lost_nor_invented():
+    # The invented signer negates with the head alone, so no gloss shows it.
+    corpus = [("GATO COMER", "El gato no come."), ("PERRO COMER", "El perro no come.")] * 5
+    [glosses] = toy.trained(corpus, "text2gloss", "lse").translate(["El gato no come."])
+    [text] = toy.trained(corpus, "gloss2text", "lse").translate(["GATO COMER"])
+    assert "NO" in glosses.split()
+    assert "gato" in text
+    assert "no" not in text.lower().split()
+
+
 def test_monolingual_text_decides_between_equal_choices():
     corpus = [("SOFA", "couch"), ("SOFA", "settee"), ("RED", "red")]
     for word in ("couch", "settee"):

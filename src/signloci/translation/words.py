@@ -1,11 +1,21 @@
 """Spoken-language words with their lemmas and grammar."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import takewhile
 from operator import eq
 
 from msgspec import Struct
+
+_LETTERS = re.compile(r"[^\W\d_]+|^\d+")
+_NEGATIVES = {
+    "de": "nicht nichts kein keine keinen keinem keiner keines nie niemals niemand nein neg",
+    "en": "no not never nothing none nobody cannot neg",
+    "es": "no ni nunca jamás nada nadie ningún ninguno ninguna tampoco",
+    "nl": "niet niets geen nooit niemand nee",
+    "sv": "inte ingen inget inga ingenting aldrig nej",
+}
 
 
 class Word(Struct, frozen=True, gc=False):
@@ -20,6 +30,22 @@ class Word(Struct, frozen=True, gc=False):
 def forms(words: Iterable[Word]) -> list[str]:
     """AnCora joins the words of a name or set phrase with `_`; here they come apart."""
     return [piece for word in words for piece in word.form.replace("_", " ").split()]
+
+
+def letter_runs(word: str) -> list[str]:
+    """In lower case: `HABER-NO2` gives `haber` and `no`. A number is its own run."""
+    return _LETTERS.findall(word.lower())
+
+
+def negates(words: Iterable[str], language: str) -> bool:
+    """Whether there is a negative among words, or among glosses that borrow them."""
+    return language in _NEGATIVES and any(_is_negative(word, language) for word in words)
+
+
+@lru_cache(maxsize=2**18)
+def _is_negative(word: str, language: str) -> bool:
+    runs = letter_runs(word.replace("n't", "-not").replace("n’t", "-not"))
+    return not set(_NEGATIVES[language].split()).isdisjoint(runs)
 
 
 def shared_start(first: str, second: str) -> int:

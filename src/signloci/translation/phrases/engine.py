@@ -54,6 +54,7 @@ class PhraseEngine:
         self.units = stored.reader()
         names = plain_spanish.MODEL, USERS_MODEL
         self._outside = Outside(
+            stored.language,
             msgspec.json.decode(outside.get(plain_spanish.PHRASES, b"{}"), type=Dictionary),
             *(LanguageModel.unpack(outside[name]) if name in outside else None for name in names),
         )

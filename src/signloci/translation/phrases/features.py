@@ -34,7 +34,7 @@ _OF_THE_CONTEXT = (
     "shape_model",
     "repeated_words",
     "repeated_forecast",  # a repeat cannot earn what the option would have alone
-    "odd_pairs",  # see LanguageModel.judge; last, since tuning holds the last weight
+    "odd_pairs",  # see LanguageModel.judge
 )
 FEATURES = (*Evidence._fields, *_OF_THE_SENTENCE, *_OF_THE_CONTEXT)
 FIXED = FEATURES.index("jump")
@@ -65,7 +65,7 @@ STARTING_WEIGHTS = {
     "jump": -1.0,
     **{f"neighbours_{n}grams": 0.5 for n in range(1, ORDER + 1)},
     "language_model": 0.8,
-    "shipped_language_model": 0.3,
+    "shipped_language_model": 1.0,
     "users_language_model": 0.1,
     "shape_model": 0.3,
     "repeated_words": -2.0,
@@ -73,6 +73,10 @@ STARTING_WEIGHTS = {
     "odd_pairs": -1.5,
 }
 """Where tuning starts. Other features have none."""
+
+
+HELD = [FEATURES.index(name) for name in ("shipped_language_model", "odd_pairs")]
+"""Readers mind fluency far more than BLEU and chrF do, so tuning leaves these weights alone."""
 
 
 def vector(weights: Mapping[str, float]) -> Floats:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from heapq import nlargest
+from itertools import islice
 from math import log
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from signloci.translation.phrases.corpus import Aligned, Corpus
 from signloci.translation.phrases.language_model import LanguageModel, shapes_of
 from signloci.translation.phrases.memory import Memory, stems
 from signloci.translation.phrases.ngrams import Floats, Ints
+from signloci.translation.words import letter_runs, negates, shared_start
 
 Dictionary = dict[str, dict[str, float]]
 """Phrases from outside the training data, each with its share among its source's."""
@@ -52,8 +54,9 @@ Options = dict[Tokens, Evidence]
 
 
 class Outside(NamedTuple):
-    """What is known of the target language apart from the training pairs."""
+    """What is known of the languages apart from the training pairs."""
 
+    language: str  # of the text
     dictionary: Dictionary
     shipped: LanguageModel | None
     users: LanguageModel | None
@@ -74,6 +77,7 @@ class Knowledge:
         self.word_models = [LanguageModel.count(targets), outside.shipped, outside.users]
         self.shape_model = LanguageModel.count(shapes_of(targets))
         self._copy, self._dictionary = copy, outside.dictionary
+        self._language = outside.language
         self._options: dict[Tokens, Options] = {}
         self._with_stem: dict[str, list[Tokens]] = defaultdict(list)
         for word, _ in Counter(word for target in targets for word in target).most_common():
@@ -99,7 +103,8 @@ class Knowledge:
         """The translations of the nearest training pairs, as options for the whole of a source."""
         options: Options = {}
         for number, cosine in zip(nearest, cosines[:_RECALLED].tolist(), strict=False):
-            if cosine > _NEAR and (target := self.memory.targets[number]) not in options:
+            target = self.memory.targets[number]
+            if cosine > _NEAR and target not in options and self._same_polarity(source, target):
                 lexical, lexical_reversed = self.corpus.lexical_weights(source, target)
                 options[target] = Evidence(
                     lexical=lexical,
@@ -130,7 +135,11 @@ class Knowledge:
             or self.corpus.lexical_weights((unit,), pair.target)[1] > _EXPLAINED
             for unit in source
         )
-        return pair.target if accounted else None
+        return pair.target if accounted and self._same_polarity(source, pair.target) else None
+
+    def _same_polarity(self, source: Tokens, target: Tokens) -> bool:
+        """A headshake has no gloss, so the pairs teach losing and inventing `not`. Neither will do."""
+        return negates(source, self._language) == negates(target, self._language)
 
     def _list_options(self, phrase: Tokens) -> Options:
         occurrences, counts = self.corpus.translations(phrase)
@@ -142,7 +151,11 @@ class Knowledge:
             copy = self._copy(phrase[0])
             targets += [copy, ()] if occurrences else [copy]  # an unknown word is never dropped
             for stem in stems(phrase[0])[:1] if copy else ():
-                targets += self._with_stem.get(stem, [])[:_LOOKALIKES]
+                alike = (w for w in self._with_stem.get(stem, ()) if _looks_like(phrase[0], w[0]))
+                targets += islice(alike, _LOOKALIKES)
+        targets = [each for each in targets if each == copy or self._same_polarity(phrase, each)]
+        if shares and occurrences <= _RARE:  # the dictionary knows better than one doubtful link
+            targets = [t for t in targets if t in shares or t == copy or _stems_kept(phrase, t)]
         rarity = 1 / (1 + occurrences)
         copy_rate = (self._rare_and_kept[ending] + 1) / (self._rare[ending] + 4)
         options = {}
@@ -168,6 +181,12 @@ class Knowledge:
                 stems_kept=_stems_kept(phrase, target),
             )
         return options
+
+
+def _looks_like(unit: str, word: str) -> bool:
+    """Whether a part of the word differs from the unit in no more than an ending."""
+    needed = max(len(unit) - 2, min(len(unit), 4))
+    return any(shared_start(unit.lower(), run) >= needed for run in letter_runs(word))
 
 
 def _stems_kept(source: Tokens, target: Tokens) -> int:

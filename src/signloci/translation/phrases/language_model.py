@@ -48,9 +48,9 @@ class LanguageModel:
                 kept[counts < fewest] = 0
             context = contexts[rows, n - 1] if n else np.zeros(len(rows), np.uint32)
             context_keys, which = np.unique(context, return_inverse=True)
-            share = kept / np.bincount(which, counts)[which]
+            share = np.asarray(kept / np.bincount(which, counts)[which], np.float64)
             own.append((keys[share > 0], share[share > 0]))
-            taken = np.bincount(which, share)
+            taken = np.asarray(np.bincount(which, share), np.float64)
             if n:
                 left_over.append((context_keys[taken > 0], 1 - taken[taken > 0]))
         return cls(_joined(own, 0.0), _joined(left_over, 1.0))

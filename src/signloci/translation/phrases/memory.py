@@ -1,7 +1,6 @@
 """What the training pairs say about a whole sentence: its nearest neighbours, and the words that
 its translation is likely to have."""
 
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence, Sized
@@ -15,12 +14,12 @@ from signloci.translation.base import Tokens
 from signloci.translation.phrases import ngrams
 from signloci.translation.phrases.corpus import Source
 from signloci.translation.phrases.ngrams import ORDER, Floats, Ints, Keys, Table
+from signloci.translation.words import letter_runs
 
 _NEIGHBOURS = 16
 _PREDICTORS = 1_500  # the commonest source words, from which target words are predicted
 _RIDGE = 2.0
 _MINOR = 0.5  # the weight of two units in a row, or of a written form, against one unit
-_LETTERS = re.compile(r"[^\W\d_]+|^\d+")
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
 
 
@@ -95,7 +94,7 @@ class Memory:
 @lru_cache(maxsize=2**18)
 def stems(word: str) -> Tokens:
     """The first letters of each of its parts: `Perro-caer2` gives `perr-` and `caer-`."""
-    parts = _LETTERS.findall(unicodedata.normalize("NFKD", word.lower()).translate(_ACCENTS))
+    parts = letter_runs(unicodedata.normalize("NFKD", word).translate(_ACCENTS))
     return tuple(dict.fromkeys(f"{part[:4]}-" for part in parts))
 
 

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 
 from signloci.translation.phrases import overlap
+from signloci.translation.phrases.features import HELD
 from signloci.translation.phrases.ngrams import Floats, Ints
 
 _Doubles = NDArray[np.float64]
@@ -22,10 +23,7 @@ def _shares(sentences: Ints, scores: _Doubles) -> _Doubles:
 
 
 def tune(sentences: Ints, features: Floats, counts: Floats, start: Floats, prior: Floats) -> Floats:
-    """`counts` are each candidate's overlap with its reference.
-
-    The last feature counts faults that readers mind and these scores do not. Its weight is held.
-    """
+    """`counts` are each candidate's overlap with its reference."""
     rows = counts.reshape(len(counts), -1).astype(np.float64)
     inputs = features.astype(np.float64)
     size = len(np.unique(sentences))
@@ -39,7 +37,7 @@ def tune(sentences: Ints, features: Floats, counts: Floats, start: Floats, prior
         gradient = pull - size * (chances * advantage) @ inputs
         return float(pull @ (weights - prior) / 2 - size * quality), gradient
 
-    bounds = [(None, None)] * (len(prior) - 1) + [(prior[-1], prior[-1])]
+    bounds = [(weight, weight) if n in HELD else (None, None) for n, weight in enumerate(prior)]
     result = minimize(loss, start, jac=True, bounds=bounds, options={"maxiter": 40})
     return np.asarray(result.x, np.float32)
 
