@@ -138,7 +138,7 @@ class Knowledge:
         return pair.target if accounted and self._same_polarity(source, pair.target) else None
 
     def _same_polarity(self, source: Tokens, target: Tokens) -> bool:
-        """A headshake has no gloss, so the pairs teach losing and inventing `not`. Neither will do."""
+        """A headshake has no gloss, so the pairs would teach losing and inventing `not`."""
         return negates(source, self._language) == negates(target, self._language)
 
     def _list_options(self, phrase: Tokens) -> Options:

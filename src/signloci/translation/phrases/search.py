@@ -145,7 +145,7 @@ class _Beam:
             first_arcs,
             counts[kept],
         )
-        self.nodes = _Nodes._make(map(np.concatenate, zip(nodes, added, strict=True)))
+        self.nodes = _Nodes._make(np.r_[old, more] for old, more in zip(nodes, added, strict=True))
         self.last_nodes[sentences[new]] = numbers
         self._plan_moves(numbers[~finished[new]], stack)
 
