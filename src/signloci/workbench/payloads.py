@@ -13,7 +13,7 @@ from signloci.workbench.layers import is_self
 from signloci.workbench.store import Track
 
 
-class _Sign(Struct, omit_defaults=True):
+class _Sign(Struct, omit_defaults=True, gc=False):
     gloss: str
     signer: str
     start: int | None = None
