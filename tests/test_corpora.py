@@ -19,7 +19,8 @@ CORPORA = {
     "ud-sign/swl*": "swl",
 }
 LARGE = {"dgs-parallel/dgs_glosses_dev*": "dgs", "phoenix/*train*": "phoenix"}
-FIELDS = "gloss signer start_ms end_ms hand kind mouthing second_gloss lexical upos xpos name chain referent function human"
+FIELDS = """gloss signer start_ms end_ms hand kind mouthing second_gloss
+lexical upos xpos name chain referent function human"""
 
 
 def content(documents):

@@ -250,5 +250,5 @@ def _html_row(utterance: Utterance) -> str:
         for sign in utterance.signs
     )
     text = escape(next(iter((utterance.translations or utterance.drafts).values()), ""))
-    cell = f'<td class="tex2jax_ignore mathjax_ignore" style="text-align:left">{signs}<br><i>{text}</i></td>'
-    return f"<tr><th>{escape(utterance.signer)}</th>{cell}</tr>"
+    cell = '<td class="tex2jax_ignore mathjax_ignore" style="text-align:left">'
+    return f"<tr><th>{escape(utterance.signer)}</th>{cell}{signs}<br><i>{text}</i></td></tr>"

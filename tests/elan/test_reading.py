@@ -180,7 +180,8 @@ def test_our_output_remembers_the_tiers_that_were_named(tmp_path):
 
 def test_each_recording_keeps_its_time_origin_and_signer(tmp_path):
     header = "".join(
-        f'<MEDIA_DESCRIPTOR MEDIA_URL="file:///v/{name}" MIME_TYPE="video/mp4" TIME_ORIGIN="{origin}"/>'
+        f'<MEDIA_DESCRIPTOR MEDIA_URL="file:///v/{name}" MIME_TYPE="video/mp4" '
+        f'TIME_ORIGIN="{origin}"/>'
         for name, origin in (("s_1a1.mp4", 120), ("s_1c.mp4", 0))
     )
     media = signloci.read(make_eaf(tmp_path / "t.eaf", STORY, header=header)).media

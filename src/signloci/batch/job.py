@@ -107,7 +107,9 @@ class Job(Struct, frozen=True, kw_only=True):
 
     def write(self, documents: Iterable[Document], target: Path) -> Path | None:
         convention = self.reading.get("convention")
-        gold = self.gold and pipeline.read_all(self.gold, convention=convention, pose=False)
+        gold = None
+        if self.gold:
+            gold = pipeline.read_all(self.gold, convention=convention, pose=False)
         if self.annotate and formats.format_of(target) == "txt":
             documents = (replace(each, extra=each.extra | {"tagged": "yes"}) for each in documents)
         return pipeline.write(documents, target, overwrite=self.overwrite, gold=gold)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from signloci import datasets, files, pairs, pipeline, tagging, translation
 from signloci.document import Document
-from signloci.metrics.translation import Score, compare
+from signloci.metrics.translation import Score, Side, compare
 from signloci.progress import Report
 from signloci.translation import Direction, Example, Sentence, Settings
 from signloci.translation.examples import examples_of
@@ -88,7 +88,7 @@ class Experiment:
             self._report("Rows", done, len(rows))
             untagged = Row(row.direction, "given", "none", row.pretrained)
             outputs = [self._output(each) for each in dict.fromkeys((untagged, row))]
-            side = "gloss" if row.direction is T2G else "text"
+            side: Side = "gloss" if row.direction is T2G else "text"
             gold = self._references(row.direction)
             yield Result(row, compare(gold, outputs, side=side, tokenize="intl")[-1])
 

@@ -119,7 +119,8 @@ class FreshFile:
 
     def _add_lane(self, role: Role, items: Sequence[_Item], texts: list[str]) -> Tier:
         tier = self._add_tier(role, "")
-        spans = [(*self._times[item], text) for item, text in zip(items, texts, strict=True)]
+        times = [self._times[each] for each in items]
+        spans = [(start, end, text) for (start, end), text in zip(times, texts, strict=True)]
         self._ids.update(zip(items, self.editor.add_aligned(tier, spans), strict=True))
         return tier
 

@@ -10,7 +10,8 @@ import torch
 from torch import Tensor, nn
 
 from signloci.errors import SignlociError
-from signloci.translation.base import Pair, Report, Sentence, Settings, Tokens, TrainingData, silent
+from signloci.progress import Report, silent
+from signloci.translation.base import Pair, Sentence, Settings, Tokens, TrainingData
 from signloci.translation.neural import beam, training
 from signloci.translation.neural.network import END, FEATURES, PAD, START, UNKNOWN, Network
 from signloci.translation.neural.training import Stage, Training

@@ -3,6 +3,7 @@
 Weights are read only from safetensors, and no code that comes with a model is run.
 """
 
+import logging
 import re
 import sys
 from collections import Counter
@@ -17,16 +18,8 @@ from safetensors import SafetensorError
 from torch import Tensor
 
 from signloci.errors import SignlociError, require_extra
-from signloci.translation.base import (
-    Direction,
-    Pair,
-    Report,
-    Sentence,
-    Settings,
-    Tokens,
-    TrainingData,
-    silent,
-)
+from signloci.progress import Report, silent
+from signloci.translation.base import Direction, Pair, Sentence, Settings, Tokens, TrainingData
 from signloci.translation.neural import training
 from signloci.translation.neural.training import Stage, Training
 
@@ -69,8 +62,8 @@ class PretrainedEngine:
         require_extra("pretrained", "transformers")
         import transformers
 
-        transformers.utils.logging.set_verbosity(transformers.utils.logging.ERROR)
-        transformers.utils.logging.disable_progress_bar()
+        transformers.utils.logging.set_verbosity(logging.ERROR)
+        transformers.utils.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(
             base, trust_remote_code=False
         )

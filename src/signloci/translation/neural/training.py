@@ -14,7 +14,8 @@ from sacrebleu.metrics.bleu import BLEU
 from torch import Tensor, nn
 
 from signloci import files
-from signloci.translation.base import Pair, Report, Sentence, Settings, Tokens
+from signloci.progress import Report
+from signloci.translation.base import Pair, Sentence, Settings, Tokens
 
 _WARM_UP = 0.05  # the share of a stage over which the learning rate rises; it then falls to zero
 _SAVE_SECONDS = 300  # within an epoch; the end of each is saved too
@@ -93,7 +94,8 @@ class Training:
     def _run_stage(self, stage: Stage, report: Report) -> None:
         at, seed = self._at, self._settings.seed
         per_epoch = len(_batches(stage, ""))
-        steps, batches, saved = per_epoch * stage.epochs, [], time.monotonic()
+        steps, saved = per_epoch * stage.epochs, time.monotonic()
+        batches: list[list[Pair]] = []
         while (done := self._share_done(stage, steps)) < 1:
             began = time.monotonic()
             epoch, place = divmod(at.step, per_epoch)
