@@ -41,13 +41,14 @@ def parse(data: bytes, path: Path, options: ReadOptions) -> list[Document]:
         if role.holds == "gloss":
             read_labels(eaf, name, signs)
     signers = _signers(eaf, roles)
+    theirs = (tier for tier in eaf.tiers.values() if not record.is_ours(tier))
     document = Document(
         name=files.plain_name(path).stem,
         convention=stored.convention,
         language=stored.language,
         signers=signers,
         media=_media(eaf, signers),
-        tiers={name: str(roles.get(name, "")) for name in eaf.tiers},
+        tiers={tier.name: str(roles.get(tier.name, "")) for tier in theirs},
         source=data,
     )
     layout = _intact_layout(eaf, roles, signs)
