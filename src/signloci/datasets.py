@@ -101,7 +101,7 @@ def require(name: str, *file_names: str, data: Path | None = None) -> Path:
     where = f' --data "{data}"' if data and str(data) != os.environ.get("SIGNLOCI_DATA") else ""
     advice = "\n".join(f"Fetch it: {command}{where}" for command in commands if command)
     raise SignlociError(
-        f"{', '.join(missing) or 'this data'} is not there.",
+        f"{', '.join(missing) or 'this data'} {'are' if len(missing) > 1 else 'is'} not there.",
         advice or "Put it there: `data get` has no source.",
         path=home,
     )

@@ -11,6 +11,7 @@ from signloci.document import Document, Sign, Utterance
 from signloci.errors import SignlociError
 from signloci.formats.conllu.words import BEFORE
 from signloci.formats.options import ReadOptions
+from signloci.formats.tokens import with_tag_marks
 from signloci.linearize import linearize
 from signloci.progress import Report, silent
 from signloci.translation import Translator, examples, rules, spanish
@@ -106,7 +107,7 @@ def translate(
     learned = translator.manifest.convention
     if convention:
         examples.check_convention(translator, conventions.load(convention).name)
-    sentences = [translator.surface.read(line) for line in lines]
+    sentences = [translator.surface.read(line) for line in with_tag_marks(lines)]
     if translator.direction is Direction.GLOSS2TEXT and translator.surface.wants_tags:
         from signloci import tagging
 
@@ -144,7 +145,7 @@ def lines_to_score(path: Path, expected: int | None = None) -> list[str]:
         )
     lines = [
         detokenize(split_tagged(line).tokens) if TAG_MARK in line else line
-        for line in files.read_lines(path)
+        for line in with_tag_marks(files.read_lines(path))
     ]
     if expected is not None and (len(lines) < expected or "".join(lines[expected:]).strip()):
         raise SignlociError(

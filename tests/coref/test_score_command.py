@@ -126,3 +126,24 @@ def test_labels_that_the_prediction_took_from_a_person_are_pointed_out(scored):
     predicted = signed("I1 CAT1=2 $INDEX1 B: YOU1 DOG1 $INDEX1")
     coref.resolve(predicted, "paper")
     assert "a person's chains" in scored(STORY, predicted, formats=("conll", "jsonl")).stderr
+
+
+def test_a_prediction_without_chains_is_pointed_out(scored):
+    assert "prediction has no chains" in scored("CAT1=1 $INDEX1=1", "CAT1 $INDEX1").stderr
+
+
+@pytest.mark.parametrize("blank", ["NA", "nan", "-1", "None", "_"])
+def test_what_programs_write_for_no_chain(cli, tmp_path, blank):
+    rows = "gloss,chain\nCAT1,0\n$INDEX1,0\nDOG1,{0}\nCOW1,{0}\n".format
+    (gold := tmp_path / "gold.csv").write_text(rows(""))
+    (predicted := tmp_path / "predicted.csv").write_text(rows(blank))
+    for paths in ((gold, predicted), (predicted, gold)):
+        assert figures(cli("score", "coref", *paths, "--json"))["conll"] == 100
+
+
+def test_a_view_goes_by_the_golds_glosses(cli, tmp_path):
+    pipeline.write(signed(STORY), gold := tmp_path / "gold.conll")
+    labels = "(1)\n(2)\n(2)\n\n(1)\n-\n(2)"
+    (bare := tmp_path / "bare.conll").write_text(f"#begin document (a)\n{labels}\n#end document")
+    assert figures(cli("score", "coref", gold, bare, "--view", "all", "--json"))["conll"] == 100
+    assert "no DGS points" in cli("score", "coref", bare, gold, "--view", "all").stderr

@@ -159,3 +159,11 @@ def test_any_spans_survive(ends):
     chains = {str(n): [(min(pair), max(pair))] for n, pair in enumerate(ends)}
     mentions.assign(document.signs, chains)
     assert mentions.spans(document.signs) == spans(written(document)) == chains
+
+
+@pytest.mark.parametrize(
+    ("title", "name"),
+    [("tale; part 000", "tale"), ("tale; part 2", "tale_part002"), ("rampart1", "rampart1")],
+)
+def test_a_name_without_brackets(title, name):
+    assert conll2012.loads(file_of("(1)", title))[0].name == name

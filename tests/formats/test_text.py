@@ -5,7 +5,7 @@ import gzip
 import pytest
 from documents import dumped, lines
 
-from signloci import limits, pipeline
+from signloci import limits, pairs, pipeline
 from signloci.document import Document, Sign, Utterance
 from signloci.errors import SignlociError
 
@@ -120,3 +120,17 @@ def test_real_pairs_also_under_names_that_tell_nothing(data, saved, text, glosse
         for n, each in enumerate((text, glosses))
     ]
     assert lines(pipeline.read_pairs(paths)[0]) == lines(named)
+
+
+@pytest.mark.parametrize("mark", "|/")
+def test_tags_after_a_plain_mark(read, tmp_path, mark):
+    tagged = "CAT￨NOUN AND/OR￨CCONJ\n\nIDA￨PROPN￨S JUMP￨VERBCL\n"
+    assert dumped([read("in.txt", tagged.replace("￨", mark))], "txt").decode() == tagged
+    (path := tmp_path / "system.txt").write_text(tagged.replace("￨", mark))
+    assert pairs.lines_to_score(path) == ["CAT AND/OR", "", "IDA JUMP"]
+
+
+def test_a_slash_in_a_few_glosses_is_not_a_tag(read):
+    assert lines(read("in.txt", "PIECE/PART CAT IX/DET DOG SEE")) == [
+        "PIECE/PART CAT IX/DET DOG SEE"
+    ]

@@ -23,6 +23,27 @@ def test_a_file_that_shows_no_convention_takes_that_of_the_others(cli, corpus, t
     result = cli("train", "tagger", more, corpus, "--dev", more, "-o", tmp_path / "model")
     assert "281 lse signs" in result.stdout
     assert "Accuracy on dev (1 signs): 100.00" in result.stdout
+    assert "more.txt is in the training data too" in result.stderr
+
+
+@pytest.mark.parametrize("options_first", [False, True])
+def test_all_files_after_dev_are_held_out(cli, corpus, tmp_path, options_first):
+    dev = [tmp_path / "first.txt", tmp_path / "second.txt"]
+    for path in dev:
+        path.write_text("CASA￨NOUN", encoding="utf-8")
+    output, data = ["-o", tmp_path / "model"], [corpus, "--dev", *dev]
+    result = cli("train", "tagger", *(output + data if options_first else data + output))
+    assert "280 lse signs" in result.stdout
+    assert "on dev (2 signs)" in result.stdout
+    assert "training data too" not in result.stderr
+
+
+def test_tagged_translations_are_not_learned_as_glosses(cli, corpus, tmp_path):
+    line = "El￨DET gato￨NOUN está￨AUX en￨ADP casa￨NOUN .￨PUNCT\n"
+    (tmp_path / "spanish.txt").write_text(line * 10, encoding="utf-8")
+    result = cli("train", "tagger", corpus.parent, "-o", tmp_path / "model")
+    assert result.exit_code == 1
+    assert "spanish.txt: its tags are those of spoken-language text" in result.stderr
 
 
 def test_bad_calls(cli, corpus, tmp_path):

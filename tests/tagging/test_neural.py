@@ -76,8 +76,9 @@ def binary():
         ("es.txt", AS_TEXT.replace(" ", "\t").encode()),
         ("es.vec.gz", gzip.compress(AS_TEXT.encode())),
         ("es.bin", binary()),
+        ("es.vec", AS_TEXT.replace("ñ", "n\u0303").encode()),
     ],
-    ids=["plain", "windows", "tabs", "gzipped", "binary"],
+    ids=["plain", "windows", "tabs", "gzipped", "binary", "decomposed"],
 )
 def test_word2vec_files(tmp_path, name, data):
     (tmp_path / name).write_bytes(data)
@@ -108,3 +109,17 @@ def test_a_damaged_model_gets_a_clear_error(tmp_path, part, data):
     modelfile.save(tmp_path / "model", manifest, parts | {part: data})
     with pytest.raises(SignlociError, match="damaged"):
         tagging.load(tmp_path / "model")
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "the file is empty"),
+        (b"gato 1 0 2\n", "not two numbers, but 'gato 1 0 2'"),
+        (AS_TEXT.encode("cp1252"), "words are not in UTF-8"),
+    ],
+)
+def test_a_refusal_of_vectors_names_the_cause(tmp_path, data, cause):
+    (tmp_path / "es.vec").write_bytes(data)
+    with pytest.raises(SignlociError, match=cause):
+        embeddings.read(tmp_path / "es.vec", ())

@@ -82,3 +82,31 @@ def test_files_that_cannot_be_compared(score, predicted, message):
     result = score(GOLD, predicted)
     assert result.exit_code == 1
     assert message in result.stderr
+
+
+def test_a_difference_is_placed_on_its_line(score):
+    result = score(GOLD, PREDICTED.replace("pan", "sal"))
+    assert "predicted.txt, utterance 3: sign 5 is 'sal'" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("tag", "accuracy", "caution"),
+    [
+        ("VERBCL", 100, ""),
+        ("verb", 100, ""),
+        ("V", 50, "1 predicted tags, such as 'V', are not UPOS"),
+        ("", 50, "1 signs have no predicted tag"),
+    ],
+)
+def test_a_predicted_upos_is_read_as_the_golds_is(cli, tmp_path, tag, accuracy, caution):
+    (gold := tmp_path / "gold.txt").write_text("gato￨NOUN saltar￨VERBCL", encoding="utf-8")
+    (predicted := tmp_path / "system.csv").write_text(f"gloss,upos\ngato,NOUN\nsaltar,{tag}\n")
+    result = cli("score", "tags", gold, predicted, "--convention=lse", "--column=upos", "--json")
+    assert json.loads(result.stdout)["accuracy"] == accuracy
+    assert caution in result.stderr
+
+
+def test_scoring_a_corpuss_own_tags_beside_upos_is_pointed_out(cli, tmp_path):
+    (gold := tmp_path / "gold.csv").write_text("gloss,xpos\nCAT,n1\nRUN,v1\n")
+    (predicted := tmp_path / "system.csv").write_text("gloss,xpos,upos\nCAT,n1,X\nRUN,v1,X\n")
+    assert "add --column upos" in cli("score", "tags", gold, predicted).stderr

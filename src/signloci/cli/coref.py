@@ -8,6 +8,7 @@ import click
 
 from signloci.cli.groups import score
 from signloci.cli.shared import PATH, json_option, note, print_table, read_options
+from signloci.errors import SignlociError
 
 if TYPE_CHECKING:
     from signloci.document import Document
@@ -40,6 +41,12 @@ def score_coref(
         reading["convention"] = reading["convention"] or "dgs"
         chains = in_view(view, dgs_protocol.gold_chains, dgs_protocol.predicted_chains)
     wanted, given = _read(gold, reading), _read(predicted, reading)
+    if view and not any(document.points for document in wanted):
+        raise SignlociError(
+            "there are no DGS points, which --view goes by.",
+            "Name DGS-Coref's data.json as the gold, or leave out --view.",
+            path=gold,
+        )
     by_line = _is_conll(gold) and _is_conll(predicted)
     scores, notes = compare(wanted, given, words_may_differ=by_line, chains=chains)
     if not view and any(map(dgs_protocol.applies_to, wanted)):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from signloci.cli.dev_files import SeveralDevFiles, note_overlap
 from signloci.cli.groups import score, train
 from signloci.cli.shared import (
     PATH,
@@ -32,7 +33,7 @@ _column_option = click.option(
 )
 
 
-@train.command("tagger")
+@train.command("tagger", cls=SeveralDevFiles)
 @click.argument("data", type=PATH, nargs=-1, required=True)
 @click.option("-o", "--output", type=PATH, required=True, metavar="MODEL")
 @click.option(
@@ -72,10 +73,13 @@ def train_tagger(
     if method != "neural" and (embeddings or epochs):
         raise click.UsageError("--embeddings and --epochs need --method neural.")
     from signloci import modelfile, tagging
+    from signloci.tagging import gold
 
     modelfile.check_target(output)
     documents = _read(data, reading)
     held_out = _read(dev, reading, documents[0].convention)
+    gold.check_not_mixed([*documents, *held_out])
+    note_overlap(data, dev)
     with progress() as report:
         tagger = tagging.train(
             documents,

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from signloci.cli.dev_files import SeveralDevFiles, note_overlap
 from signloci.cli.groups import main, score, train
 from signloci.cli.shared import (
     PATH,
@@ -81,19 +82,7 @@ _method_options = stacked(
 )
 
 
-class _TwoDevFiles(click.Command):
-    """Reads `DATA --dev glosses.txt text.txt` as it is meant, which click alone would not."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        words: list[str] = []
-        for word in args:
-            if words[-2:-1] == ["--dev"] and not word.startswith("-") and args[0][:1] != "-":
-                words.append("--dev")
-            words.append(word)
-        return super().parse_args(ctx, words)
-
-
-@train.command("translator", cls=_TwoDevFiles)
+@train.command("translator", cls=SeveralDevFiles)
 @click.argument("data", type=PATH, nargs=-1, required=True)
 @click.option("--direction", type=_choice("text2gloss", "gloss2text"), required=True)
 @click.option("-o", "--output", type=PATH, required=True, metavar="MODEL")
@@ -136,6 +125,7 @@ def train_translator(
     corpus = pairs.read(data, ReadOptions(**reading), (language or "").lower())
     reading["convention"] = corpus.convention
     held_out = pairs.read(dev, ReadOptions(**reading), corpus.language).examples if dev else []
+    note_overlap(data, dev)
     synthetic = given.pop("silver", ())
     silver = pairs.read(synthetic, ReadOptions(convention="lse")).examples if synthetic else []
     more_text = [line for path in given.pop("monolingual", ()) for line in files.read_lines(path)]

@@ -78,6 +78,8 @@ def on_isignos(data: Path | None, quick: bool, embeddings: Path | None, report: 
         learners["neural"] = ours("neural")
         if embeddings:
             learners["neural, with embeddings"] = ours("neural", embeddings)
+        else:
+            missing.append("For the neural tagger with embeddings: --embeddings FILE")
     else:
         missing.append('For the paper\'s tagger: pip install ".[neural]"')
     learners |= {"no training": _no_training, "default": ours()}

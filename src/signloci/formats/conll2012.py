@@ -29,7 +29,7 @@ _WORD, _TAG, _SPEAKER, _COLUMNS = 3, 4, 9, 12
 _EMPTY = ("-", "_")
 _BEGIN = re.compile(r"#\s*begin\s+document\b(.*)", re.IGNORECASE)
 _END = re.compile(r"#\s*end\s+document\b", re.IGNORECASE)
-_TITLE = re.compile(r"\((.*)\);?(?:\s*part\s*(\d{1,9}))?", re.IGNORECASE)
+_TITLE = re.compile(r"(?:\((.*)\);?|([^(;]+);)(?:\s*part\s*(\d{1,9}))?", re.IGNORECASE)
 _PART = re.compile(r"(.+)_part(?!000)(\d{3})")
 _BRACKET = re.compile(r"(\(?)([^()|]+)(\)?)\|?")
 _NUMBERED = re.compile(r"c?([0-9]{1,9})")
@@ -106,8 +106,8 @@ def _has_mentions(line: str) -> bool:
 def _name(title: str) -> str:
     if not (found := _TITLE.fullmatch(title)):
         return title
-    part = int(found[2] or 0)
-    return f"{found[1]}_part{part:03}" if part else found[1]
+    name, part = found[1] or found[2] or "", int(found[3] or 0)
+    return f"{name}_part{part:03}" if part else name
 
 
 @lru_cache(maxsize=4096)

@@ -56,7 +56,9 @@ def _as_side(path: Path, options: ReadOptions) -> _Side | None:
     if name != "txt" and name in formats.FORMATS:
         return None
     lines = files.read_lines(path)
-    return None if name == "txt" and text.is_table(lines, options) else _Side(path, lines)
+    if name == "txt" and text.is_table(lines, options):
+        return None
+    return _Side(path, tokens.with_tag_marks(lines))
 
 
 def _with_translations(path: Path, options: ReadOptions) -> list[Document]:

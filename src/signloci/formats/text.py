@@ -16,7 +16,7 @@ def read(path: Path, options: ReadOptions) -> list[Document]:
         from signloci.formats import table
 
         return table.from_lines(lines, path, options)
-    return [document_of(lines, path)]
+    return [document_of(tokens.with_tag_marks(lines), path)]
 
 
 def is_table(lines: Sequence[str], options: ReadOptions) -> bool:

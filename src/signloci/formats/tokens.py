@@ -1,6 +1,7 @@
 """Signs from a line of glosses, each with optional features: `CASA￨NOUN LUIS￨PROPN￨S`."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from signloci import limits
@@ -13,6 +14,22 @@ TAG_MARK = "￨"
 _TOKEN = re.compile(r'[^\s"]+"(?!\s)[^"￨]*"[^\s"]*(?!\S)|\S+')
 _NAME_TAGS = frozenset("BIES")
 _HUMAN = {label: frozenset({label}) for label in ("upos", "xpos", "name")}
+_SAMPLE_LINES = 200
+
+
+def with_tag_marks(lines: Sequence[str]) -> list[str]:
+    """`CASA|NOUN` and `CASA/NOUN` become `CASA￨NOUN`, if most of a file's tokens are like that."""
+    sample = " ".join(lines[:_SAMPLE_LINES])
+    count = len(sample.split())
+    for mark in "" if TAG_MARK in sample else "|/":
+        tagged = re.compile(rf"(?<=\S)[{mark}]([^\s{mark}]+)(?:[{mark}]([BIES]))?(?!\S)")
+        if sum(found[1] in UPOS for found in tagged.finditer(sample)) > max(count / 2, 1):
+            return [tagged.sub(_marked, line) for line in lines]
+    return list(lines)
+
+
+def _marked(found: re.Match[str]) -> str:
+    return "".join(TAG_MARK + feature for feature in found.groups() if feature)
 
 
 def split(line: str) -> list[str]:

@@ -2,7 +2,11 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from signloci import mentions
 from signloci.document import Document, Sign
@@ -11,6 +15,9 @@ from signloci.metrics.coref import Scores, score
 
 Chains = list[list[mentions.Span]]
 _Places = Callable[[Document, str], list[list[int]]]
+
+_NO_CHAIN = frozenset({"-", "_", "-1", "-1.0", "na", "<na>", "nan", "none", "null"})
+"""What R, pandas and clustering programs write for a sign that is in no chain."""
 
 _SAME_SIGNS = "Both files must hold the same signs: predict from a copy of the gold transcript."
 
@@ -57,21 +64,24 @@ def compare(
     pairs = pair(gold, predicted)
     total, notes = Scores(), []
     for key, response in pairs:
-        wanted, given = chains.gold(key), []
+        wanted, given = chains.gold(_as_scored(key, key.signs)), []
         if response is None:
             notes.append(f"{key.name}: not in the prediction, so its mentions count as missed.")
         elif words_may_differ and (changed := _changed_words(key, response)):
             notes.append(f"{key.name}: {changed} words differ; they were paired line by line.")
-            given = chains.predicted(response)
+            given = chains.predicted(_as_scored(response, key.signs))
         else:
-            to_gold = align(key, response)
-            given = [[(to_gold[a], to_gold[b]) for a, b in c] for c in chains.predicted(response)]
+            to_gold, signs = align(key, response), key.signs
+            found = chains.predicted(_as_scored(response, [signs[place] for place in to_gold]))
+            given = [[(to_gold[first], to_gold[last]) for first, last in chain] for chain in found]
         total += (scores := score(wanted, given))
         notes += _cautions(key.name, scores, wanted, given)
     paired = {response for _, response in pairs}
     notes += [f"{d.name}: not in the gold, so not scored." for d in predicted if d not in paired]
     if not total.mentions.recall_den:
         notes.append("The gold has no chains, so every score is zero.")
+    elif not any(sign.chain for document in predicted for sign in document.signs):
+        notes.append("The prediction has no chains. In a table, their column is called `chain`.")
     if any(map(_holds_corrections, predicted)):
         notes.append("The prediction holds a person's chains beside a model's; both are scored.")
     return Comparison(total, notes)
@@ -109,8 +119,28 @@ def align(gold: Document, predicted: Document) -> Sequence[int]:
     else:
         if len(wanted) == len(given):
             return range(len(given))
+        place = min(len(wanted), len(given) - 1)
         cause = f"it has {len(given)} signs, but the gold has {len(wanted)}."
-    raise SignlociError(cause, _SAME_SIGNS, path=predicted.path, place=predicted.name)
+    raise SignlociError(cause, _SAME_SIGNS, path=predicted.path, place=_where(predicted, place))
+
+
+def _where(document: Document, place: int) -> str:
+    """The utterance of a sign, which in gloss text is its line."""
+    numbers = [n for n, each in enumerate(document.utterances, 1) for _ in each.signs]
+    parts = [] if document.name == Path(document.path).stem else [document.name]
+    return ", ".join([*parts, f"utterance {numbers[place]}"] if numbers else parts)
+
+
+def _as_scored(document: Document, gold: Sequence[Sign]) -> Document:
+    """A copy whose signs are read as the gold's are, since a prediction may lack its glosses."""
+    signs = (
+        replace(
+            sign, reading=same.reading, chain="" if sign.chain.lower() in _NO_CHAIN else sign.chain
+        )
+        for sign, same in zip(document.signs, gold, strict=True)
+    )
+    utterances = [replace(u, signs=list(islice(signs, len(u.signs)))) for u in document.utterances]
+    return replace(document, utterances=utterances)
 
 
 def _align_by_time(wanted: Sequence[Sign], given: Sequence[Sign]) -> list[int] | None:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from signloci import conventions
 from signloci.conventions import Convention
 from signloci.document import UPOS, Document, Sign
+from signloci.errors import SignlociError
 
 
 def own(sign: Sign) -> str:
@@ -53,3 +54,21 @@ def meanings(own_tags: Sequence[str], documents: Sequence[Document]) -> tuple[st
     commonest = dict(pair for pair, _ in reversed(pairs.most_common()))
     convention = conventions.of(documents[0])
     return tuple(upos_of(tag, convention) or commonest.get(tag, "") for tag in own_tags)
+
+
+def check_not_mixed(documents: Sequence[Document]) -> None:
+    """Tagged translations lie beside tagged glosses, in iSignos and in silver data."""
+    spoken = list(filter(_is_spoken, documents))
+    if 0 < len(spoken) < len(documents):
+        raise SignlociError(
+            "its tags are those of spoken-language text, and not of glosses.",
+            "Name only the files of tagged glosses.",
+            path=spoken[0].path,
+        )
+
+
+def _is_spoken(document: Document) -> bool:
+    """Glosses have next to no punctuation, and few articles, prepositions or auxiliaries."""
+    counts = Counter(filter(None, tags(document, "upos")))
+    small_words, total = counts["DET"] + counts["ADP"] + counts["AUX"], counts.total()
+    return total >= 50 and counts["PUNCT"] >= 0.05 * total and small_words >= 0.12 * total

@@ -1,12 +1,12 @@
 """Comparing the tags of two sets of documents that hold the same signs."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from signloci import conventions
-from signloci.document import Document, Sign
+from signloci.document import UPOS, Document, Sign
 from signloci.errors import SignlociError
 from signloci.metrics import coref_documents
 from signloci.metrics import tagging as metrics
@@ -45,7 +45,10 @@ def compare(
     Between `annotators`, only the signs that both have tagged count.
     """
     notes: list[str] = []
-    column = column or _column(gold, predicted)
+    if not column:
+        column = _column(gold, predicted)
+        if column == "xpos" and any(sign.upos for each in predicted for sign in each.signs):
+            notes.append("These are the corpus's own tags. To score UPOS, add --column upos.")
     by_people = any(any(given.tags(document, column)) for document in gold)
     if not by_people:
         notes.append("No person gave the first file's tags, so this compares two models.")
@@ -70,10 +73,19 @@ def compare(
     if len(scored) < len(pairs):
         side = "one of the files" if annotators else "the gold"
         notes.append(f"{len(pairs) - len(scored):,} signs have no tag in {side}, and are left out.")
-    corrected = sum(column in b.sign.human for _, b in scored)
-    if corrected and any(b.sign.tag_confidence is not None for _, b in scored):
-        notes.append(f"{corrected:,} of the predicted tags are a person's, and are scored too.")
+    notes += _cautions([b for _, b in scored], column)
     return Comparison(column, *_scores(scored, seen), notes)
+
+
+def _cautions(predicted: Sequence[_Labels], column: str) -> Iterator[str]:
+    written = [each.tag or each.sign.xpos for each in predicted]
+    if untagged := written.count(""):
+        yield f"{untagged:,} signs have no predicted tag, and count as wrong."
+    if column == "upos" and (odd := [tag for tag in written if tag and tag not in UPOS]):
+        yield f"{len(odd):,} predicted tags, such as {odd[0]!r}, are not UPOS, and count as wrong."
+    corrected = sum(column in each.sign.human for each in predicted)
+    if corrected and any(each.sign.tag_confidence is not None for each in predicted):
+        yield f"{corrected:,} of the predicted tags are a person's, and are scored too."
 
 
 def _scores(
@@ -114,7 +126,12 @@ def _labels(document: Document, column: str, by_people: bool) -> list[_Labels]:
         marks = names.given(document, upos)
     else:
         convention = conventions.of(document)
-        upos = [sign.upos or given.upos_of(sign.xpos, convention) for sign in signs]
+        upos = [
+            sign.upos
+            if sign.upos in UPOS
+            else given.upos_of(sign.upos or sign.xpos, convention) or sign.upos
+            for sign in signs
+        ]
         tags = upos if column == "upos" else [sign.xpos or sign.upos for sign in signs]
         marked = any(sign.name for sign in signs)
         marks = [sign.name for sign in signs] if marked else names.of(document, upos)

@@ -1,5 +1,6 @@
 """Pretrained word vectors in word2vec's text or binary format."""
 
+import unicodedata
 from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import IO
@@ -24,24 +25,38 @@ def read(path: Path, wanted: Container[str]) -> dict[str, Vector]:
     vectors: dict[str, Vector] = {}
     with files.reading(path) as stream:
         try:
-            count, size = map(int, stream.readline(100).decode("utf-8-sig").split())
-            if not 0 < size <= _LONGEST_VECTOR:
-                raise ValueError(f"vectors of {size} numbers")
+            count, size = _header(stream.readline(100))
             place = 0
             for place, (spelled, numbers) in enumerate(_rows(stream, size, binary), 1):
-                word = spelled.decode(errors="replace").casefold()
+                word = unicodedata.normalize("NFC", spelled.decode(errors="replace")).casefold()
                 if word not in vectors and (place <= COMMON_WORDS or word in wanted):
                     vectors[word] = _vector(word, numbers, size, binary)
             if place != count or not count:
                 raise ValueError(f"{place} words where the first line says {count}")
+            # word2vec itself cuts a few long words in the middle of a letter.
+            garbled = ["\ufffd" in word for word in vectors if not word.isascii()]
+            if sum(garbled) > len(garbled) / 2:
+                raise ValueError("its words are not in UTF-8")
         except ValueError as error:
             raise SignlociError(
                 f"not word vectors in word2vec's format ({error}).",
-                "The first line gives the number of words and the length of a vector. "
-                "The name of a binary file ends in .bin.",
+                "Save it as UTF-8 with LF or CRLF line ends. The first line gives the number of "
+                "words and the length of a vector. The name of a binary file ends in .bin.",
                 path=path,
             ) from None
     return vectors
+
+
+def _header(line: bytes) -> tuple[int, int]:
+    if not line:
+        raise ValueError("the file is empty")
+    fields = line.decode("utf-8-sig", errors="replace").split()
+    if len(fields) != 2 or not all(map(str.isdecimal, fields)):
+        raise ValueError(f"the first line is not two numbers, but {' '.join(fields)[:30]!r}")
+    count, size = map(int, fields)
+    if not 0 < size <= _LONGEST_VECTOR:
+        raise ValueError(f"vectors of {size} numbers")
+    return count, size
 
 
 def _rows(stream: IO[bytes], size: int, binary: bool) -> Iterator[tuple[bytes, bytes]]:
