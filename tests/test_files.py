@@ -10,6 +10,18 @@ def test_encodings_give_the_same_text(encoding):
     assert files.decode(TEXT.encode(encoding), "f") == TEXT
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Début;Fin;Catégorie\n" + "0,5;0,9;Léa;CŒUR;FRÈRE;à la maison\n" * 20, "cp1252"),
+        ("NÃO AÇÃO É", "cp1252"),
+        ("gloss;start\nДОМ2;0\nIX-a;5\nЯ;9\n", "cp1251"),
+    ],
+)
+def test_western_and_cyrillic_code_pages_are_told_apart(text, encoding):
+    assert files.decode(text.encode(encoding), "f") == text
+
+
 def test_a_first_accent_far_into_the_file_is_not_missed():
     text = "CASA\n" * 100_000 + "NIÑO"
     assert files.decode(text.encode(), "f") == text
