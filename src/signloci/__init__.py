@@ -1,12 +1,12 @@
 """Linear glosses, parts of speech, coreference and translation for sign-language corpora."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from signloci.document import Chain, Document, Kind, Sign, Utterance
     from signloci.errors import SignlociError
-    from signloci.pipeline import annotate, demo_document, read, read_all, write
+    from signloci.pipeline.library import annotate, demo_document, read, read_all, write
 
 __version__ = "0.1.0"
 __all__ = [
@@ -24,13 +24,15 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> Any:
-    """Import the library at first use, so that `signloci --help` starts at once."""
-    if name in __all__:
-        for home in ("errors", "document", "pipeline"):
-            if hasattr(module := import_module(f"signloci.{home}"), name):
-                return getattr(module, name)
-    raise AttributeError(f"module 'signloci' has no attribute {name!r}")
+if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
+
+    def __getattr__(name: str) -> object:
+        """Import the library at first use, so that `signloci --help` starts at once."""
+        if name in __all__:
+            for home in ("errors", "document", "pipeline.library"):
+                if hasattr(module := import_module(f"signloci.{home}"), name):
+                    return getattr(module, name)
+        raise AttributeError(f"module 'signloci' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

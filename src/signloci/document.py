@@ -94,6 +94,8 @@ class Link(Struct, omit_defaults=True, gc=False):
 
 
 class Sign(Struct, eq=False, omit_defaults=True, gc=False):
+    """One gloss as typed, what its convention reads in it, and its labels."""
+
     gloss: str  # as typed
     signer: str = ""
     start_ms: int | None = None
@@ -173,6 +175,9 @@ class Chain(Struct, eq=False):
     def referent(self) -> str:
         return next((sign.referent for sign in self.signs if sign.referent), "")
 
+    def __repr__(self) -> str:
+        return f"<Chain {self.id!r} referent={self.referent!r}: {len(self.signs)} signs>"
+
 
 JOINTS = (
     "nose",
@@ -193,6 +198,8 @@ class PoseTrack(Struct, eq=False):
 
 
 class Document(Struct, eq=False, kw_only=True):
+    """One transcript: its utterances in order of time, and who signs them."""
+
     name: str
     utterances: list[Utterance] = []
     convention: str = ""  # its name
@@ -205,6 +212,7 @@ class Document(Struct, eq=False, kw_only=True):
     extra: dict[str, str] = {}
     path: str = ""  # of the file that it was read from
     source: object = None  # what its format's writer needs in order to lose nothing
+    baseline: object = None  # how the library last saw it, by which it notices a caller's edits
 
     @property
     def signs(self) -> list[Sign]:

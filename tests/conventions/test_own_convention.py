@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import signloci
 from signloci import conventions, limits
 from signloci.conventions import schema
 from signloci.document import Document
@@ -97,11 +98,39 @@ def test_a_copy_of_a_built_in_file_passes_the_checks(load, name):
         (r"marks = [{ pattern = 'x', replace = '\2' }]", "`replace` is faulty"),
         ("tiers = [{ names = ['A'] }]", "lacks the key `role`"),
         ("[upos]\nN = 'Noun'", "upos.*'Noun'.*NOUN"),
+        ("[upos]\nPrép = 'ADP'", "with an accent"),
+        ("points = [\n{ glosses = ['A'] }\n{ glosses = ['B'] }]", "comma between entries"),
+        ("points = [{ glosses = ['A'],\n person = 1 }]", "on one line"),
+        ("language = 'French'", "language: 'French' is not a language code"),
+        (
+            "tiers = [{ names = ['A'], role = 'translation', language = 'French' }]",
+            "not a language",
+        ),
+        ("points = [{ pattern = 'PT-(?P<loc>.)' }]", "'loc' has no meaning.*locus"),
+        ("signs = [{ glosses = ['PT1'], person = 1 }]", "Move the entry to `points`"),
+        ("points = [{ glosses = ['PT1, PT2'] }]", "listed as one gloss"),
+        ("points = [{ glosses = ['A'], number = 'sg' }]", "singular, plural"),
+        ("columns = { who = 'Qui' }", "columns: unknown value 'who'.*signer"),
     ],
 )
 def test_a_faulty_file_gets_one_clear_error(load, text, message):
     with pytest.raises(SignlociError, match=rf"(?s)mine\.toml.*{message}"):
         load(text)
+
+
+def test_a_table_is_read_by_the_columns_that_the_convention_names(load, tmp_path):
+    load(
+        "columns = { signer = 'Qui', start = 'De', end = 'À' }\n"
+        "tiers = [{ names = ['Segment'], role = 'gloss' }]"
+    )
+    (tmp_path / "a.csv").write_text("De;à;QUI;Segment\n0,5;0,9;Léa;ARRIVER.2\n", "utf-8")
+    (sign,) = signloci.read(tmp_path / "a.csv", convention=tmp_path / "mine.toml").signs
+    assert (sign.signer, sign.start_ms, sign.end_ms, sign.lexical) == ("Léa", 500, 900, "ARRIVER")
+
+
+def test_one_look_alike_among_french_glosses_does_not_make_them_swedish():
+    assert conventions.recognise([], ["POSS1", "MAISON", "VOIR"]).name == "plain"
+    assert conventions.recognise([], ["POSS1", "HUS", "TITTA"]).name == "swl"
 
 
 def test_a_point_with_no_person_is_third_person(load):

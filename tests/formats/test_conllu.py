@@ -132,7 +132,7 @@ def test_long_and_nested_mentions_are_read_and_written(read, tmp_path):
     assert "(e2-animal-2(e1-person-1)" in path.read_text(encoding="utf-8")
     again = signloci.read(path)
     assert mentions.spans(again.signs) == mentions.spans(document.signs)
-    assert ["chain" in sign.human for sign in again.signs] == [True, True, False, False, True]
+    assert ["chain" in sign.human for sign in again.signs] == [True, True, False, True, True]
 
 
 def test_trees_are_left_out_once_words_are_gone(read):

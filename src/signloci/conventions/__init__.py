@@ -1,7 +1,17 @@
 """What a gloss or a tier name means in a corpus: one engine, and one TOML file a corpus."""
 
-from signloci.conventions.catalogue import NAMES, load, of
+from signloci.conventions.catalogue import NAMES, load, not_named, of, required_by
 from signloci.conventions.engine import Convention, TierRole
 from signloci.conventions.recognition import by_tiers, recognise
 
-__all__ = ["NAMES", "Convention", "TierRole", "by_tiers", "load", "of", "recognise"]
+__all__ = [
+    "NAMES",
+    "Convention",
+    "TierRole",
+    "by_tiers",
+    "load",
+    "not_named",
+    "of",
+    "recognise",
+    "required_by",
+]

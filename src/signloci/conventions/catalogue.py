@@ -43,6 +43,21 @@ def of(document: Document) -> Convention:
     return _loaded.get(name) or _built_in(name if name in NAMES else "plain")
 
 
+def required_by(document: Document) -> Convention:
+    """As `of`, for work that would come out differently with a stand-in."""
+    if document.convention not in ("", *NAMES, *_loaded):
+        raise not_named(document)
+    return of(document)
+
+
+def not_named(document: Document) -> SignlociError:
+    return SignlociError(
+        f"it was written with a convention of your own, {document.convention!r}.",
+        "Name its file again, with --convention (convention= in Python).",
+        path=document.path or None,
+    )
+
+
 @cache
 def _built_in(name: str) -> Convention:
     definition = _define((_BUILT_IN / f"{name}.toml").read_text("utf-8"), name)
@@ -66,10 +81,8 @@ def _define(text: str, stem: str, *, users: bool = False) -> schema.Definition:
     try:
         table = tomllib.loads(text.replace("\u00a0", " "))  # as pasted from a web page
     except (ValueError, RecursionError) as error:
-        raise SignlociError(
-            f"not valid TOML: {error}.",
-            "Put text in straight quotes, and patterns in 'single' ones. " + _GUIDE,
-        ) from None
+        remedy = f"{checks.toml_remedy(str(error))} {_GUIDE}"
+        raise SignlociError(f"not valid TOML: {error}.", remedy) from None
     definition = checks.converted({"name": stem} | table)
     if users:
         checks.check(definition)

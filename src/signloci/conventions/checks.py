@@ -11,6 +11,7 @@ import msgspec
 from signloci.conventions.glosses import GROUPS, compiled
 from signloci.conventions.schema import (
     VERSION,
+    Column,
     Definition,
     Function,
     MarkRule,
@@ -23,7 +24,7 @@ from signloci.errors import SignlociError
 
 _PATTERN_HELP = (
     "A pattern is a regular expression in 'single quotes'. "
-    "To match one of . ^ $ * + ? ( ) [ ] itself, put \\ before it."
+    "To match one of . ^ $ * + ? ( ) [ ] itself, put \\ before it. Name a part as in (?P<text>.+)."
 )
 _WORDING = {
     "Object contains unknown field": "unknown key",
@@ -32,14 +33,33 @@ _WORDING = {
     "`array`": "a list in [square brackets]",
     "`object`": "a table in {braces}",
     "`str`": "text in quotes",
+    "`int | null`": "a number without quotes",
+    "`int`": "a number",
+    "`bool`": "true or false",
     "Expected": "expected",
 }
+_TOML_REMEDIES = {
+    "Unclosed": "Put a comma between entries, and close every bracket and brace.",
+    "initial character": "Keep each {entry} on one line, with no comma before its closing brace.",
+    "Expected '='": 'Write key = value. A key with an accent or a space needs "quotes".',
+    "overwrite": "Give each key once, with all its entries in one list.",
+}
+_LANGUAGE = re.compile(r"[a-z]{2,3}")
 _CHOICES: dict[str, Iterable[str]] = {
     "kind": Kind,
     "hand": Hand,
     "role": (*get_args(Role), "ignore"),
     "function": get_args(Function),
+    "person": ("1", "2", "3"),
+    "number": ("singular", "plural"),
+    "two_handed": ("both tiers", "one tier"),
+    "columns": get_args(Column),
 }
+
+
+def toml_remedy(fault: str) -> str:
+    remedies = (remedy for words, remedy in _TOML_REMEDIES.items() if words in fault)
+    return next(remedies, "Put text in straight quotes, and patterns in 'single' ones.")
 
 
 def converted(table: dict[str, object]) -> Definition:
@@ -50,7 +70,7 @@ def converted(table: dict[str, object]) -> Definition:
     try:
         return msgspec.convert(table, Definition)
     except msgspec.ValidationError as error:
-        cause, _, where = str(error).partition(" - at `$.")
+        cause, _, where = str(error).replace(" `key` in", "").partition(" - at `$.")
     for theirs, ours in _WORDING.items():
         cause = cause.replace(theirs, ours)
     # msgspec says `signs[0].kind`, counting from zero.
@@ -67,6 +87,7 @@ def converted(table: dict[str, object]) -> Definition:
 
 def check(definition: Definition) -> None:
     """Raise an error that names the first faulty rule."""
+    _check_language(definition.language, "language")
     for tag, upos in definition.upos.items():
         if upos not in UPOS:
             raise SignlociError(
@@ -95,12 +116,42 @@ def _check_rule(rule: object) -> None:
             _pattern(rule)
         case TierRule():
             _one_of("names", rule.names, rule.pattern)
+            _check_language(rule.language.partition("-")[0])
         case MarkRule():
             _check_mark(rule)
         case SignRule():
             groups = _one_of("glosses", rule.glosses, rule.pattern).groupindex
             for template in (rule.lexical or "", rule.base):
                 _check_template(template, {*GROUPS, *groups})
+            _check_effect(rule, groups)
+
+
+def _check_language(code: str, place: str = "") -> None:
+    if code and not _LANGUAGE.fullmatch(code):
+        raise SignlociError(
+            f"{code!r} is not a language code.",
+            'Give the spoken language\'s two or three small letters, such as "fr" or "pt".',
+            place=place,
+        )
+
+
+def _check_effect(rule: SignRule, groups: Iterable[str]) -> None:
+    """Slips that would leave a part of the rule doing nothing."""
+    for group in groups:
+        used = f"{{{group}}}" in f"{rule.lexical}{rule.base}" or f"(?P={group})" in rule.pattern
+        if group not in GROUPS and not used and f"(?({group})" not in rule.pattern:
+            raise SignlociError(
+                f"the group {group!r} has no meaning.", f"Call it one of: {', '.join(GROUPS)}."
+            )
+    if rule.kind is not Kind.POINT and (rule.person or rule.number or rule.function):
+        raise SignlociError(
+            "only a point has a person, number or function.", "Move the entry to `points`."
+        )
+    for gloss in rule.glosses:
+        if ", " in gloss:
+            raise SignlociError(
+                f"{gloss!r} is listed as one gloss.", 'Give each its own quotes: ["A", "B"].'
+            )
 
 
 def _pattern(text: str) -> re.Pattern[str]:

@@ -69,6 +69,11 @@ class Convention:
         """What the tier or column of this name holds, if it is one that signloci reads."""
         return self._found(name, len(self._tiers))
 
+    def column(self, name: str) -> str:
+        """What the `columns` setting says that a table's column of this name holds, if anything."""
+        named = self.definition.columns.items()
+        return next((holds for holds, own in named if _squeezed(own) == _squeezed(name)), "")
+
     def own_tier(self, name: str) -> TierRole | None:
         """As `tier`, but without the names that any corpus may use."""
         return self._found(name, len(self.definition.tiers))

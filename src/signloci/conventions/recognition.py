@@ -28,14 +28,18 @@ def recognise(tier_names: Iterable[str], glosses: Iterable[str]) -> Convention:
         if len(gloss) <= limits.GLOSS_CHARACTERS:
             counts[cleaned(gloss)] += count
     typical = {each: _typical(each, counts) for each in fitting or _corpora()}
-    if not fitting:
-        typical = {each: found for each, found in typical.items() if _enough(found, counts)}
-    return _best_supported(typical, counts) if typical else load("plain")
-
-
-def _best_supported(typical: dict[Convention, list[str]], counts: Counter[str]) -> Convention:
-    # SN:ANN could be LSE or BSL. Where the notation is shared, the words around it decide.
     language = load("plain").language_of(counts)
+    if not fitting:
+        typical = {
+            each: found for each, found in typical.items() if _enough(each, found, counts, language)
+        }
+    return _best_supported(typical, counts, language) if typical else load("plain")
+
+
+def _best_supported(
+    typical: dict[Convention, list[str]], counts: Counter[str], language: str
+) -> Convention:
+    # SN:ANN could be LSE or BSL. Where the notation is shared, the words around it decide.
     best = max(typical, key=lambda each: (len(typical[each]), each.language == language))
     if best.language == language:
         typical = {
@@ -74,7 +78,14 @@ def _typical(convention: Convention, counts: Counter[str]) -> list[str]:
     return list(filter(compiled(convention.definition.typical).search, counts))
 
 
-def _enough(found: list[str], counts: Counter[str]) -> bool:
+def _enough(convention: Convention, found: list[str], counts: Counter[str], language: str) -> bool:
+    """One gloss, however frequent, is chance among the words of another language."""
+    if len(found) == 1 and language not in (
+        "",
+        convention.language,
+        *convention.definition.languages,
+    ):
+        return False
     uses = sum(counts[gloss] for gloss in found)
     return len(found) >= ENOUGH_GLOSSES or uses > ENOUGH_SHARE * counts.total()
 

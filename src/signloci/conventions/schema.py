@@ -9,6 +9,7 @@ from signloci.document import Hand, Kind
 VERSION = 1
 
 Role = Literal["gloss", "second_gloss", "translation", "mouthing", "pos"]
+Column = Literal["document", "utterance", "signer", "start", "end", "duration", "hand"]
 Function = Literal["", "pronoun", "possessive", "reflexive", "determiner", "locative", "other"]
 
 
@@ -72,6 +73,7 @@ class Definition(_Table, frozen=True, kw_only=True):
     marks: tuple[MarkRule, ...] = ()
     points: tuple[PointRule, ...] = ()
     signs: tuple[SignRule, ...] = ()
+    columns: dict[Column, str] = {}
     languages: dict[str, str] = {}
     upos: dict[str, str] = {}
 

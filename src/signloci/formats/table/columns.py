@@ -36,10 +36,11 @@ _NAMES = {
     "document": "(do[ck](umento?)?|file|transcript|recording|story)(id|name)?|archivo|datei",
     "utterance": "(utt(erance)?|sent|segment|clause|enunciado|äußerung)(id|n[or]|number)?"
     "|(sentence|satz|frase)(id|n[or]|number)",
-    "signer": "(signer|speaker|participant|informant)e?(id)?|signante|hablante|sprecher|tecknare",
-    "start_ms": f"(time)?(start|begin|beginn|onset|inicio|anfang|début|tempsdedépart){_UNIT}",
-    "end_ms": f"(time)?(ende?|stop|offset|fin|final|slut|tempsdefin){_UNIT}",
-    "duration": f"(duration|dauer|duración|durée){_UNIT}",
+    "signer": "(signer|speaker|participant|informant)e?(id)?|signante|hablante|sprecher|tecknare"
+    "|locuteur|signeur|sinalizante|falante|segnante|parlante|spreker|gebaarder",
+    "start_ms": "(time)?(start|beginn?|onset|in[ií]cio|inizio|anfang|début|tempsdedépart)" + _UNIT,
+    "end_ms": f"(time)?(ende?|stop|offset|fin|final|fim|fine|einde|slut|tempsdefin){_UNIT}",
+    "duration": f"(duration|dauer|duración|durée|duração|durata|duur){_UNIT}",
     "hand": "hands?|mano",
     "id": "id|n[or]|number",
     "name": "name",
@@ -161,7 +162,9 @@ def _ranked_roles(names: list[str], options: ReadOptions) -> list[tuple[Role, in
     convention = convention_for([name for name in names if 0 < len(name) < 80], options)
     ranked = []
     for name in names:
-        if found := _NAME.fullmatch(_squeezed(name)):
+        if holds := name and convention.column(name):
+            ranked.append((Role(f"{holds}_ms" if holds in ("start", "end") else holds), -1))
+        elif (found := _NAME.fullmatch(_squeezed(name))) and not convention.own_tier(name):
             ranked.append((Role(found.lastgroup or ""), 0))
         elif 0 < len(name) < 80 and (tier := convention.tier(name)):
             rank = tier.rank + _LAST_RESORT * tier.last_resort

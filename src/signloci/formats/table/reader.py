@@ -77,7 +77,8 @@ def _from_workbook(path: Path, options: ReadOptions) -> list[Document]:
         try:
             found[name] = _from_rows(rows, f"{stem}-{name}", path, options) or []
         except SignlociError as error:
-            error.place = ", ".join(filter(None, (f"sheet {name!r}", error.place)))
+            if error.path == path:  # and not the convention's file
+                error.place = ", ".join(filter(None, (f"sheet {name!r}", error.place)))
             raise
     documents = [document for each in found.values() for document in each]
     if not documents:

@@ -65,7 +65,7 @@ def read_all(
             document.path = str(path)
         if earlier_output and len(documents) == 1:
             documents[0].name = files.plain_name(path).stem
-        _linearize(documents, options.convention, expected_convention)
+        read_glosses(documents, options.convention, expected_convention)
     except SignlociError as error:
         error.path = error.path or earlier_output or path
         raise
@@ -93,7 +93,6 @@ def read_all(
 
 
 def read(path: StrPath, **options: Any) -> Document:
-    """The one document in a file. It takes the options of `read_all`."""
     documents = read_all(path, **options)
     if len(documents) != 1:
         raise SignlociError(
@@ -111,7 +110,7 @@ def read_pairs(
     tiers = {option: _several(given) for option, given in names.items()}
     options = ReadOptions(convention=str(convention or ""), **tiers)
     documents = parallel.read_pairs(list(map(Path, paths)), options)
-    _linearize(documents, options.convention, "")
+    read_glosses(documents, options.convention)
     return documents
 
 
@@ -123,12 +122,10 @@ def annotate(
     translator: "StrPath | Translator | None" = None,
     replace: Names = (),
 ) -> Document:
-    """Tag, resolve and, given a translator, draft translations. The document is changed in place.
-
-    A person's labels are kept, but for the fields that `replace` names, such as "upos" or "chain".
-    """
+    """Run the models in place. A person's labels are kept, but for those that `replace` names."""
     from signloci import coref, tagging
 
+    conventions.required_by(document)
     _forget(document, frozenset(_several(replace)))
     tagging.tag(document, Path(tagger) if isinstance(tagger, str | PathLike) else tagger)
     coref.resolve(document, resolver)
@@ -148,12 +145,7 @@ def write(
     overwrite: bool = False,
     gold: Sequence[Document] | None = None,
 ) -> Path | None:
-    """Write the format that the name's extension says, whole or not at all.
-
-    A file that a document was read from is refused unless `overwrite` is set. If another file is
-    replaced that holds a person's work, a copy is kept and its path returned. An HTML report shows
-    its errors against `gold`.
-    """
+    """Write whole or not at all. Returns the backup, if a file with a person's work is replaced."""
     path, backups = Path(path), []
     name = output_format(path)
     each = _apart_from(
@@ -191,7 +183,6 @@ def refuse_to_overwrite(source: StrPath, target: Path) -> None:
 
 
 def demo_document() -> Document:
-    """An invented conversation between two signers, with pose, as `read` would give it."""
     from signloci import sample
     from signloci.formats.pose import geometry
 
@@ -205,7 +196,7 @@ def _several(values: Sources) -> tuple[str, ...]:
     return tuple(map(str, [values] if isinstance(values, str | PathLike) else values))
 
 
-def _linearize(documents: list[Document], convention: str, expected: str) -> None:
+def read_glosses(documents: list[Document], convention: str = "", expected: str = "") -> None:
     """By the convention asked for, else the one that the file states, else the likeliest."""
     unstated = [document for document in documents if not (convention or document.convention)]
     if unstated:
@@ -217,10 +208,7 @@ def _linearize(documents: list[Document], convention: str, expected: str) -> Non
         elif document.convention in conventions.NAMES:  # a name in a file is never taken as a path
             linearize(document, conventions.load(document.convention))
         elif any(sign.reading == UNREAD for sign in document.signs):
-            raise SignlociError(
-                f"it was written with a convention of your own, {document.convention!r}.",
-                "Name its file again, with --convention.",
-            )
+            raise conventions.not_named(document)
 
 
 def _recognise(documents: list[Document], expected: str) -> conventions.Convention:

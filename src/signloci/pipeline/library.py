@@ -1,0 +1,124 @@
+"""The functions of `import signloci`: the pipeline, for a caller who may edit the document."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
+
+from signloci import pipeline
+from signloci.document import Document
+from signloci.errors import SignlociError
+from signloci.pipeline import Names, Sources, StrPath, edits
+
+if TYPE_CHECKING:
+    from signloci.tagging import Tagger
+    from signloci.translation import Translator
+
+
+class Options(TypedDict, total=False):
+    convention: StrPath | None
+    gloss: Names
+    right: Names
+    left: Names
+    translation: Names
+    mouthing: Names
+    pos: Names
+    pose: Sources | Literal[False] | None
+    video: Sources
+    pose_fps: float | None
+    mirrored: bool
+
+
+def read(path: StrPath, **options: Unpack[Options]) -> Document:
+    """The one document in a file, with its glosses read and its two hands merged.
+
+    convention: a name, or the path of a TOML file. Left out, it is recognised.
+    gloss, right, left, translation, mouthing, pos: a tier or column, or a list of one a signer.
+    pose: a path, "SIGNER=path", a list of them, or False. Left out, it is sought beside the file.
+    video: recordings to estimate pose from.
+    pose_fps, mirrored: the frame rate of the pose, and whether its picture is mirrored.
+    """
+    return _handed_over(pipeline.read(_file(path), **options))
+
+
+def read_all(path: StrPath, **options: Unpack[Options]) -> list[Document]:
+    """Every document in a file, such as a treebank. It takes the options of `read`."""
+    return list(map(_handed_over, pipeline.read_all(_file(path), **options)))
+
+
+def annotate(
+    document: Document,
+    *,
+    resolver: StrPath = "loci",
+    tagger: "StrPath | Tagger | None" = None,
+    translator: "StrPath | Translator | None" = None,
+    replace: Names = (),
+) -> Document:
+    """Tag, resolve and, given a translator, draft translations. The document is changed in place.
+
+    resolver: "loci", "paper" or the path of a model.
+    tagger, translator: the path of a model, or one that is loaded.
+    replace: the labels, such as "upos" or "chain", to replace even where a person gave them.
+    """
+    edits.notice(_checked(document))
+    if not document.convention:  # it was built by hand
+        pipeline.read_glosses([document])
+    try:
+        return pipeline.annotate(
+            document, resolver=resolver, tagger=tagger, translator=translator, replace=replace
+        )
+    finally:
+        edits.remember(document)
+
+
+def write(
+    documents: Document | Iterable[Document],
+    path: StrPath,
+    *,
+    overwrite: bool = False,
+    gold: Sequence[Document] | None = None,
+) -> Path | None:
+    """Write the format that the name's extension says, whole or not at all.
+
+    A file that a document was read from is refused unless `overwrite` is set. If another file is
+    replaced that holds a person's work, a copy is kept and its path returned. An HTML report shows
+    its errors against `gold`.
+    """
+    several = documents if isinstance(documents, Iterable) else [documents]
+    path = Path(path).expanduser()
+    return pipeline.write(_to_write(several, path), path, overwrite=overwrite, gold=gold)
+
+
+def demo_document() -> Document:
+    """An invented conversation between two signers, with pose, as `read` would give it."""
+    return edits.remember(pipeline.demo_document())
+
+
+def _file(path: StrPath) -> Path:
+    path = Path(path).expanduser()
+    if path.is_dir():
+        raise SignlociError("this is a folder.", "Read its files one by one.", path=path)
+    return path
+
+
+def _handed_over(document: Document) -> Document:
+    document.path = str(Path(document.path).absolute())  # a notebook may change folder
+    return edits.remember(document)
+
+
+def _checked(document: object) -> Document:
+    if not isinstance(document, Document):
+        raise TypeError(
+            f"expected a Document, as from signloci.read, not {type(document).__name__}"
+        )
+    return document
+
+
+def _to_write(documents: Iterable[Document], path: Path) -> Iterator[Document]:
+    document = None
+    for document in map(_checked, documents):
+        edits.notice(document)
+        if pipeline.output_format(path) == "eaf":
+            edits.refuse_to_drop(document)
+        yield document
+    if document is None:
+        raise SignlociError("there is no document to write.", path=path)
