@@ -25,8 +25,6 @@ def loads(data: bytes, path: Path | str = "JSON Lines") -> list[Document]:
     for number, line in enumerate(data.splitlines(), 1):
         if not line.strip():
             continue
-        # The version comes first, since a later one may have changed any other field.
-        stored.decode(line, stored.Versioned, path, f"line {number}")
         found = stored.decode(line, _Line, path, f"line {number}")
         document = Document(utterances=found.utterances, **stored.header_fields(found))
         tokens.check_count(sum(len(each.signs) for each in found.utterances), path)

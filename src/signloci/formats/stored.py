@@ -44,6 +44,8 @@ def encode(value: object) -> bytes:
 
 
 def decode(data: bytes | str, kind: type[_Stored], path: Path | str, place: str) -> _Stored:
+    if kind is not Versioned and issubclass(kind, Versioned):
+        decode(data, Versioned, path, place)  # first: a later version may change any other field
     try:
         found = msgspec.json.decode(data, type=kind)
     except (msgspec.MsgspecError, RecursionError, UnicodeError) as error:

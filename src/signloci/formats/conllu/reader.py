@@ -117,7 +117,6 @@ class _Reader:
         """The document that a sentence with these comments belongs to."""
         self.fields = found.get(comments.ENTITY_FIELDS, self.fields)
         if comments.HEADER in found:
-            stored.decode(found[comments.HEADER], stored.Versioned, self.path, place)
             header = stored.decode(found[comments.HEADER], stored.Header, self.path, place)
             self.has_newdoc = True
             return self._begin(Document(**stored.header_fields(header)), ours=True)

@@ -90,7 +90,7 @@ def assign(source: Source, views: list[View], document: Document) -> dict[str, V
             "Cameras a1 and b1 go with signers A and B. Otherwise give one file a signer.",
         )
     video = _video_named(source, document)
-    named = _signer_called(re.split(r"[_\-. ]", source.stem)[-1], document)
+    named = _signer_called(_last_word(source.stem), document)
     if named is None and video and video.signer in signers:
         named = video.signer
     if named is None and len(signers) != 1:
@@ -132,7 +132,8 @@ def origin_ms(source: Source, signer: str, document: Document) -> int:
     own = [
         media
         for media in videos
-        if signer in (media.signer or None, _signer_called(_last_word(media), document))
+        if signer
+        in (media.signer or None, _signer_called(_last_word(_media_name(media).stem), document))
     ]
     origins = {media.origin_ms for media in own or videos}
     if len(origins) > 1:
@@ -166,8 +167,8 @@ def _media_name(media: Media) -> PureWindowsPath:
     return PureWindowsPath(unquote(media.url or media.relative_url))  # takes both kinds of slash
 
 
-def _last_word(media: Media) -> str:
-    return re.split(r"[_\-. ]", _media_name(media).stem)[-1]
+def _last_word(stem: str) -> str:
+    return re.split(r"[_\-. ]", stem)[-1]
 
 
 def _video_named(source: Source, document: Document) -> Media | None:
