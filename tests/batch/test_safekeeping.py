@@ -47,6 +47,33 @@ def test_when_the_input_has_changed_too_labels_carry_over_and_the_rest_is_kept(
     assert (tmp_path / "out.eaf.backup1").read_bytes() == edited
 
 
+def test_a_correction_follows_a_sign_that_is_moved_or_retyped_but_not_one_that_is_replaced(
+    story, tmp_path, cli
+):
+    cli("annotate", story, "-o", output := tmp_path / "out.eaf")
+    for id in "a4", "a6", "a8":
+        correct(output, ours("upos"), id, "INTJ")
+    glosses = list(STORY[RIGHT])
+    glosses[1], glosses[3] = (470, 880, "KATZE1A"), (1400, 1900, "SCHLAFEN1")
+    glosses[5] = (2450, 2700, "HAUS1")
+    cli("annotate", make_eaf(story, STORY | {RIGHT: glosses}), "-o", output)
+    kept = [(sign.gloss, sign.upos) for sign in signloci.read(output).signs if sign.human]
+    assert kept == [("KATZE1A", "INTJ"), ("SCHLAFEN1", "INTJ")]
+
+
+def test_labels_typed_in_another_case_are_understood_and_left_as_typed(story, tmp_path, cli):
+    cli("annotate", story, "-o", output := tmp_path / "out.eaf")
+    cat = values(output, ours("chain"))["a4"]
+    typed = {"upos": "det", "function": "Locative", "chain": cat.upper()}
+    for field, value in typed.items():
+        correct(output, ours(field), "a10", value)
+    cli("annotate", story, "-o", output)
+    signs = signloci.read(output).signs
+    assert (signs[7].upos, signs[7].function, signs[7].chain) == ("DET", "locative", signs[1].chain)
+    assert {field: values(output, ours(field))["a10"] for field in typed} == typed
+    assert names(tmp_path) == ["out.eaf", "story.eaf"]
+
+
 def edit_table(path, change):
     with path.open(encoding="utf-8-sig", newline="") as stream:
         rows = list(csv.DictReader(stream))

@@ -3,7 +3,7 @@
 import math
 from operator import itemgetter
 
-from signloci.document import LABELS, Document, Link, Sign
+from signloci.document import LABELS, UPOS, Document, Link, Sign
 from signloci.formats.elan import record
 from signloci.formats.elan.eaf import Eaf
 from signloci.formats.timed import Span, Timeline
@@ -21,7 +21,18 @@ def read_labels(eaf: Eaf, gloss_tier: str, signs: dict[str, Sign]) -> None:
                 value = values.get(id, "").strip()
                 by_model = written.get(id) == record.fingerprint(value)
                 if value or id in written:
-                    _set(signs[id], field, value, by_model)
+                    meant = value if by_model else as_meant(field, value, written)
+                    _set(signs[id], field, meant, by_model)
+
+
+def as_meant(field: str, typed: str, written: record.Fingerprints) -> str:
+    """A person's `noun` is NOUN, `Pronoun` is pronoun, and `C2` is the model's chain c2."""
+    upper, lower = typed.upper(), typed.lower()
+    if upper in {"upos": UPOS, "name": ("B", "I", "E", "S")}.get(field, ()):
+        return upper
+    if field == "chain" and lower != typed and record.fingerprint(lower) in written.values():
+        return lower
+    return lower if field == "function" else typed
 
 
 def _set(sign: Sign, field: str, value: str, by_model: bool) -> None:

@@ -8,7 +8,7 @@ from signloci.document import LABELS, Document, Sign
 from signloci.formats.elan import record
 from signloci.formats.elan.eaf import Eaf, Tier
 from signloci.formats.elan.editing import Editor
-from signloci.formats.elan.labels import utterance_places
+from signloci.formats.elan.labels import as_meant, utterance_places
 from signloci.formats.elan.reader import read_signs
 from signloci.formats.elan.roles import Role
 from signloci.formats.timed import Span, Timeline
@@ -120,7 +120,7 @@ def _update(
         # A Document carries a person's labels, but not their remarks on the other tiers.
         if edited and (field not in LABELS or id not in members):
             kept.add(id)
-        elif new != old:
+        elif new != (as_meant(field, old, before) if edited else old):
             editor.set_value(annotation, new)
     editor.add_references(tier, missing.items())
     return kept
