@@ -84,8 +84,8 @@ def test_adding_again_doubles_and_resets_nothing(empty, tmp_path):
     assert add_file(path) == add_file(packed) == [("cat", False)]
     assert saved(empty, "Ana", "upos") == {1: "PROPN"}
 
-    eafs.make_eaf(path, {eafs.RIGHT: eafs.STORY[eafs.RIGHT][1:]})
-    assert add_file(path) == [("cat (2)", True)]
+    other = eafs.make_eaf(tmp_path / "b" / "cat.eaf", {eafs.RIGHT: eafs.STORY[eafs.RIGHT][1:]})
+    assert add_file(other) == [("cat (2)", True)]
     assert empty.document(1).signs[1].gloss == "KATZE1A"
 
 

@@ -138,3 +138,22 @@ def test_a_remote_video_is_loaded_only_after_a_click(empty, page, person, tmp_pa
         assert asked
         assert not any(headers.get("referer") for headers in asked)
         page.close()
+
+
+def test_the_only_video_shows_both_signers_and_opens_at_the_point(empty, page, person, tmp_path):
+    make_video(tmp_path / "videos" / "tape.webm")
+    document = story()
+    document.media = [Media("tape.mpg")]
+    add(empty, document)
+    with serving(empty) as server:
+        person(page).start(server.link()).sees("convert it to tape.mp4")
+        page.goto("about:blank")
+    with serving(empty, media=[tmp_path / "videos"]) as server:
+        ana = person(page).start(server.link())
+        ana.sees("Signers A, B")
+        rests_at(page, 7.2)
+        assert all(start > 6 for start, _ in page.locator("video").evaluate(PLAYED))
+        ana.view("Transcript")
+        ana.sign(6).click()
+        expect(page.locator(".caption")).to_have_text("GOOD1")
+        page.close()

@@ -14,7 +14,7 @@ _POSE = re.compile(r"(openpose|keypoints)\.json(\.gz)?$", re.IGNORECASE)
 
 def find_inputs(paths: Iterable[Path], apart_from: Path | None = None) -> list[Path]:
     """The files named, and the transcripts in the folders named and below them."""
-    return list(_relative_names(paths, apart_from))
+    return list(relative_names(paths, apart_from))
 
 
 def plan(paths: Iterable[Path], folder: Path, extension: str) -> dict[Path, Path]:
@@ -25,7 +25,7 @@ def plan(paths: Iterable[Path], folder: Path, extension: str) -> dict[Path, Path
 
 def distinct_names(paths: Iterable[Path], apart_from: Path) -> dict[Path, str]:
     """A name for each input: its path within the folder named, without its extension if it can."""
-    names = _relative_names(paths, apart_from)
+    names = relative_names(paths, apart_from)
     plain = {path: name.with_name(files.plain_name(name).stem) for path, name in names.items()}
     uses = Counter(str(name).casefold() for name in plain.values())
     taken: Counter[str] = Counter()
@@ -38,7 +38,8 @@ def distinct_names(paths: Iterable[Path], apart_from: Path) -> dict[Path, str]:
     return stems
 
 
-def _relative_names(paths: Iterable[Path], apart_from: Path | None) -> dict[Path, Path]:
+def relative_names(paths: Iterable[Path], apart_from: Path | None = None) -> dict[Path, Path]:
+    """Each input, and its path within the folder named."""
     found: dict[Path, tuple[Path, Path]] = {}
     for path in paths:
         if not path.is_dir():

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -55,30 +55,41 @@ def serve(project: Path, inputs: tuple[Path, ...], **options: Any) -> None:
     from functools import partial
 
     from signloci import pipeline
-    from signloci.batch import find_inputs
+    from signloci.batch import relative_names
 
     def take(*names: str) -> dict[str, Any]:
         return {name: options.pop(name) for name in names}
 
-    paths = find_inputs(inputs) if inputs else []
+    paths = relative_names(inputs)
     if (options["pose"] or options["video"]) and len(paths) != 1:
         raise click.UsageError("--pose and --video belong to one transcript.")
     media = [*options.pop("media"), *(path for path in inputs if path.is_dir())]
     serving = take("port", "blind", "annotator", "host", "server_name", "certificate")
     serving |= take("open_browser")
     annotate = partial(pipeline.annotate, **take("resolver", "tagger", "translator"))
-    run(project, _read(paths, options), media=media, annotate=annotate, read=options, **serving)
+    serving["subfolders"] = {
+        str(path): PurePosixPath(*name.parent.parts) for path, name in paths.items()
+    }
+    documents = _read(paths, media, options)
+    run(project, documents, media=media, annotate=annotate, read=options, **serving)
 
 
-def _read(paths: Sequence[Path], options: Mapping[str, Any]) -> Iterator["Document"]:
+def _read(
+    paths: Mapping[Path, Path], media: Sequence[Path], options: Mapping[str, Any]
+) -> Iterator["Document"]:
     """Among several files, one that cannot be read is reported and passed over."""
     from signloci import pipeline
+    from signloci.formats.pose import find_beside
 
     failures = 0
-    for path in paths:
+    for path, name in paths.items():
+        reading = dict(options)
+        if not (options["pose"] or options["video"] or find_beside(path)):
+            # The pose of an annotated copy still lies with the recordings.
+            reading["pose"] = next(filter(None, (find_beside(each / name) for each in media)), ())
         try:
             with progress() as report:
-                documents = pipeline.read_all(path, report=report, **options)
+                documents = pipeline.read_all(path, report=report, **reading)
         except SignlociError as error:
             failures += 1
             if failures == len(paths):
@@ -102,6 +113,7 @@ def run(
     certificate: Path | None = None,
     annotate: Callable[["Document"], object] | None = None,
     read: Mapping[str, Any] | None = None,
+    subfolders: Mapping[str, PurePosixPath] = {},
 ) -> None:
     """Annotate and add the documents, then serve the project until Ctrl+C."""
     import webbrowser
@@ -110,15 +122,18 @@ def run(
     from signloci.workbench.server import Server
     from signloci.workbench.service import Settings, Workbench
     from signloci.workbench.store import Project
+    from signloci.workbench.versions import carry_over
 
     settings = Settings(
         media=media, blind=blind, annotate=annotate or pipeline.annotate, read=read or {}
     )
     with Project(project, create=True) as opened:
         workbench = Workbench(opened, settings)
-        for document, name, is_new in opened.add(documents, settings.annotate):
-            note(f"Added {name}." if is_new else f"{name} is already in the project.")
-            for remark in [*(document.notes if is_new else ()), *workbench.hints(document)]:
+        for document, key, name, is_new in opened.add(documents, settings.annotate, subfolders):
+            done = "Updated" if opened.earlier_versions(key) else "Added"
+            note(f"{done} {name}." if is_new else f"{name} is already in the project.")
+            remarks = [*carry_over(opened, key), *(document.notes if is_new else ())]
+            for remark in [*remarks, *workbench.hints(document)]:
                 note(f"  {remark}")
         layers = [opened.join(name, blind=blind) for name in annotator]
         server = Server(workbench, host, port, server_name, certificate)
@@ -193,4 +208,6 @@ def export(
         job = Export(opened, chosen, transcripts, to or ("eaf" if is_folder else extension), drafts)
         whose = f"the labels of {chosen.name}{', over the model’s' if job.drafts else ''}"
         for path, backup in job.write(output, is_folder=is_folder, overwrite=overwrite):
-            note(f"Wrote {path}: {whose}." + (f" The old file is now {backup}." if backup else ""))
+            note(f"Wrote {path}: {whose}.")
+            if backup:
+                note(f"  The earlier file held work that this one lacks. It is kept as {backup}.")

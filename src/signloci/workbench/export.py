@@ -89,15 +89,17 @@ class Export:
         return layer_documents(self._project, self._layer, keys, drafts=self.drafts)
 
     def _named(self) -> dict[str, Transcript]:
-        """A file name for each transcript, no two alike."""
+        """A path within the output folder for each transcript, no two alike."""
         names: dict[str, Transcript] = {}
         taken = set()
         for transcript in self._transcripts:
-            name = file_name(transcript.name, self._to)
-            while name.casefold() in taken:
+            folders = self._project.subfolder(transcript.id)
+            within = "".join(f"{safe_name(folder)}/" for folder in folders)
+            name = file_name(transcript.name.split("/", len(folders))[-1], self._to)
+            while (within + name).casefold() in taken:
                 name = f"{transcript.id} {name}"
-            names[name] = transcript
-            taken.add(name.casefold())
+            names[within + name] = transcript
+            taken.add((within + name).casefold())
         return names
 
     def write(

@@ -47,6 +47,12 @@ def is_sound(media: Media) -> bool:
     return file_name(media).lower().endswith(_SOUND)
 
 
+def playable_name(media: Media) -> str:
+    """What a video must be converted to, if browsers do not play it; else its own name."""
+    stem, extension = posixpath.splitext(file_name(media))
+    return stem + (extension if extension.lower() in TYPES else ".mp4")
+
+
 def remote_url(media: Media) -> str:
     return media.url if _REMOTE.match(media.url) else ""
 

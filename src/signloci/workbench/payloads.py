@@ -111,6 +111,7 @@ def views(document: Document, tracks: list[Track], library: media.Library) -> di
     videos = [
         {
             "name": media.file_name(item),
+            "playable": media.playable_name(item),
             "signer": item.signer,
             "origin": item.origin_ms,
             "local": library.find(item, document.path) is not None,

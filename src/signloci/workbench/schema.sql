@@ -11,14 +11,15 @@ CREATE TABLE originals (
     content BLOB NOT NULL
 );
 
--- A row never changes, so a sign's place in its document names it for good.
+-- Only a row's name ever changes, so a sign's place in its document names it for good.
+-- A later row with the same path and name_in_original is a newer version.
 CREATE TABLE documents (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL UNIQUE,
     original TEXT NOT NULL REFERENCES originals,
     name_in_original TEXT NOT NULL,
     is_elan INTEGER NOT NULL,  -- whether an ELAN export is the original with our tiers added
-    path TEXT NOT NULL,  -- where it was read from; only ever a hint for finding its videos
+    path TEXT NOT NULL,  -- where it was read from; it is compared, and never opened
     signs INTEGER NOT NULL,
     points INTEGER NOT NULL,
     added TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,

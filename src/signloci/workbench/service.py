@@ -86,7 +86,9 @@ class Workbench:
         path = Path(document.path).absolute().as_posix()
         if not named or any(media.remote_url(e) or self._library.find(e, path) for e in named):
             return []
-        return [f"To see {media.file_name(named[0])}, name its folder: --media FOLDER"]
+        name, playable = media.file_name(named[0]), media.playable_name(named[0])
+        convert = f"convert it to {playable} and " if playable != name else ""
+        return [f"To see {name}, {convert}name its folder: --media FOLDER"]
 
     def upload(
         self, name: str, content: bytes, options: Mapping[str, Any]

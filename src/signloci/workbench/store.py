@@ -3,9 +3,9 @@
 import hashlib
 import secrets
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, count
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple, Self
 
 from msgspec import Struct, structs
@@ -20,6 +20,10 @@ FINAL = "Final"
 PART_FRAMES = 250
 _NAME_CHARACTERS = 60
 
+_VERSIONS = """documents AS earlier JOIN documents AS later USING (path, name_in_original)
+    WHERE path != '' AND earlier.id < later.id"""
+_REPLACED = f"SELECT earlier.id FROM {_VERSIONS}"
+
 Annotate = Callable[[Document], object]
 
 
@@ -29,6 +33,7 @@ class NotFound(SignlociError):
 
 class Added(NamedTuple):
     document: Document
+    id: int
     name: str  # in the project
     is_new: bool
 
@@ -88,10 +93,16 @@ class Project:
 
     # Transcripts
 
-    def add(self, documents: Iterable[Document], annotate: Annotate) -> Iterator[Added]:
-        """Annotate and store each document, one at a time.
+    def add(
+        self,
+        documents: Iterable[Document],
+        annotate: Annotate,
+        subfolders: Mapping[str, PurePosixPath] = {},
+    ) -> Iterator[Added]:
+        """Annotate and store each document, one at a time. `subfolders` are by a document's path.
 
-        One that is there already stays as it is, but gains any pose track that it lacked.
+        One that is there already stays as it is, but gains any pose track that it lacked. One whose
+        file has changed is a new version, which takes the name and the pose of the last.
         """
         path, original, digest = "", b"", ""
         for document in documents:
@@ -99,44 +110,60 @@ class Project:
                 path, original = document.path, _original(document)
                 digest = _sha256(original)
             known = self.database.rows(
-                "SELECT id, name FROM documents WHERE original = ? AND name_in_original = ?",
-                digest,
-                document.name,
+                "SELECT id FROM documents WHERE original = ? AND name_in_original = ?"
+                f" AND signs = ? AND id NOT IN ({_REPLACED})",
+                *(digest, document.name, len(document.signs)),
             )
             if known:
+                transcript = known[0][0]
                 with self.database.transaction():
-                    self._add_tracks(known[0][0], document.pose)
-                yield Added(document, known[0][1], False)
+                    self._add_tracks(transcript, document.pose)
             else:
                 annotate(document)
-                yield Added(document, self._insert(document, original, digest), True)
+                folder = subfolders.get(path, PurePosixPath())
+                name = f"{folder}/{document.name}" if folder.parts else document.name
+                transcript = self._insert(document, name, original, digest)
+            yield Added(document, transcript, self.transcript(transcript).name, not known)
 
-    def _insert(self, document: Document, original: bytes, digest: str) -> str:
+    def _insert(self, document: Document, name: str, original: bytes, digest: str) -> int:
         content = b"".join(jsonl.dump([document]))
         path = Path(document.path)
         with self.database.transaction() as sql:
-            name = self._free_name(document.name)
             sql.execute(
                 "INSERT OR IGNORE INTO originals VALUES (?, ?, ?)",
                 (digest, files.plain_name(path).name, original),
             )
-            row = sql.execute(
+            [(transcript,)] = self.database.rows(
                 "INSERT INTO documents (name, original, name_in_original, is_elan, path, signs,"
-                " points, jsonl) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                (
-                    *(name, digest, document.name, isinstance(document.source, bytes)),
-                    path.absolute().as_posix() if document.path else "",
-                    *(len(document.signs), len(document.points), content),
-                ),
+                " points, jsonl) VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+                *(self._free_name(name), digest, document.name, isinstance(document.source, bytes)),
+                path.resolve().as_posix() if document.path else "",
+                *(len(document.signs), len(document.points), content),
             )
-            self._add_tracks(row.lastrowid or 0, document.pose)
-        return name
+            self._add_tracks(transcript, document.pose)
+            for last in self.earlier_versions(transcript)[:1]:
+                name, rename = (
+                    self.transcript(last).name,
+                    "UPDATE documents SET name = ? WHERE id = ?",
+                )
+                sql.execute(rename, (self._free_name(f"{name} (earlier)"), last))
+                sql.execute(rename, (name, transcript))
+                sql.execute(
+                    "UPDATE OR IGNORE tracks SET document = ? WHERE document = ?",
+                    (transcript, last),
+                )
+        return int(transcript)
 
     def _free_name(self, name: str) -> str:
-        """A changed file of the same name is a new transcript: `story (2)`."""
-        taken = {transcript.name.casefold() for transcript in self.transcripts()}
+        """Another file of the same name is `story (2)`."""
+        taken = {each.casefold() for (each,) in self.database.rows("SELECT name FROM documents")}
         names = chain([name], (f"{name} ({number})" for number in count(2)))
         return next(name for name in names if name.casefold() not in taken)
+
+    def earlier_versions(self, transcript: int) -> list[int]:
+        """What was added from the same file before it changed, the latest first."""
+        query = f"{_REPLACED} AND later.id = ? ORDER BY earlier.id DESC"
+        return [key for (key,) in self.database.rows(query, transcript)]
 
     def _add_tracks(self, transcript: int, pose: dict[str, PoseTrack]) -> None:
         for signer, track in pose.items():
@@ -156,15 +183,21 @@ class Project:
         """Take out a transcript that nobody has worked on."""
         name = self.transcript(transcript).name
         with self.database.transaction() as sql:
-            if sql.execute("SELECT 1 FROM edits WHERE document = ?", (transcript,)).fetchone():
-                raise SignlociError(f"{name} has been worked on, so it stays in the project.")
-            sql.execute("DELETE FROM documents WHERE id = ?", (transcript,))
+            for key in transcript, *self.earlier_versions(transcript):
+                if sql.execute("SELECT 1 FROM edits WHERE document = ?", (key,)).fetchone():
+                    raise SignlociError(f"{name} has been worked on, so it stays in the project.")
+                sql.execute("DELETE FROM documents WHERE id = ?", (key,))
             sql.execute(
                 "DELETE FROM originals WHERE sha256 NOT IN (SELECT original FROM documents)"
             )
 
     def transcripts(self) -> list[Transcript]:
-        rows = self.database.rows("SELECT id, name, signs, points FROM documents ORDER BY id")
+        """An earlier version is among them only while it holds a label."""
+        rows = self.database.rows(
+            f"SELECT id, name, signs, points FROM documents WHERE id NOT IN ({_REPLACED})"
+            " OR EXISTS (SELECT 1 FROM labels WHERE document = id AND value IS NOT NULL)"
+            " ORDER BY id"
+        )
         return [Transcript(*row) for row in rows]
 
     def transcript(self, transcript: int) -> Transcript:
@@ -180,6 +213,12 @@ class Project:
         [(content, path)] = self.database.rows(query, transcript)
         [document] = jsonl.loads(content)
         return structs.replace(document, name=name, path=path)
+
+    def subfolder(self, transcript: int) -> tuple[str, ...]:
+        """The folders at the start of its name, if they are the ones that its file lay in."""
+        *folders, _ = self.transcript(transcript).name.split("/")
+        [(path,)] = self.database.rows("SELECT path FROM documents WHERE id = ?", transcript)
+        return tuple(folders) if path.split("/")[-len(folders) - 1 : -1] == folders else ()
 
     def elan_source(self, transcript: int) -> bytes | None:
         """The original, if it is an ELAN file: the ELAN writer keeps all its tiers."""

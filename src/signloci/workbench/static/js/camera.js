@@ -1,4 +1,4 @@
-// One signer's view: their video, their pose over it or alone, and the gloss being signed.
+// A view of one signer or of all: the video, the pose over it or alone, and the gloss being signed.
 
 import { h, iconButton, put, select, signerName } from "./dom.js";
 import { Pose, drawPose } from "./pose.js";
@@ -19,11 +19,13 @@ export function penFor(canvas) {
 
 export class Camera {
   #videoFrameMs = null;
+  #isLoaded = false; // until then it stands at its own zero, and must not keep the time
   showsPose = true;
 
   /** `recordings` are all that could be shown; `first` is the one to begin with, if any. */
-  constructor(space, signer, track, recordings, first) {
-    Object.assign(this, { signer, player: space.player, transcript: space.transcript });
+  constructor(space, signers, track, recordings, first) {
+    const name = signers.length > 1 ? `Signers ${signers.join(", ")}` : signerName(signers[0]);
+    Object.assign(this, { signers, player: space.player, transcript: space.transcript });
     this.pose = track && new Pose(track, () => this.draw());
     this.video = h("video", {
       playsinline: true,
@@ -32,12 +34,15 @@ export class Camera {
       "aria-hidden": true,
     });
     this.video.muted = true;
-    this.video.addEventListener("loadeddata", () => this.player.seek(this.player.time));
+    this.video.addEventListener("loadeddata", () => {
+      this.#isLoaded = true;
+      this.player.seek(this.player.time);
+    });
     this.video.addEventListener("error", () =>
       this.#say(`This browser cannot play ${this.recording.name}.`),
     );
     this.#measureFrames();
-    this.canvas = h("canvas", { role: "img", "aria-label": `${signerName(signer)} signing` });
+    this.canvas = h("canvas", { role: "img", "aria-label": `${name} signing` });
     this.caption = h("p.caption");
     this.message = h("div.message");
     const options = [["", "No video"], ...recordings.map((each, n) => [`${n}`, each.name])];
@@ -45,14 +50,14 @@ export class Camera {
     const current = first ? `${recordings.indexOf(first)}` : "";
     const picker =
       recordings.length > 1 &&
-      select(options, current, { "aria-label": `Video for ${signerName(signer)}`, onchange });
+      select(options, current, { "aria-label": `Video for ${name}`, onchange });
     const enlarge = iconButton(
       "enlarge",
-      `Enlarge ${signerName(signer)}`,
+      `Enlarge ${name}`,
       () => enlarge.setAttribute("aria-pressed", this.element.classList.toggle("large")),
       { "aria-pressed": false },
     );
-    const top = h("div.top", {}, h("span.name", {}, signerName(signer)), picker, enlarge);
+    const top = h("div.top", {}, h("span.name", {}, name), picker, enlarge);
     this.element = h("div.camera", {}, this.video, this.canvas, top, this.message, this.caption);
     new ResizeObserver(() => this.draw()).observe(this.canvas);
     this.#show(first);
@@ -62,7 +67,8 @@ export class Camera {
   #show(recording) {
     this.recording = recording;
     this.close();
-    this.element.classList.toggle("own", Boolean(this.signer) && recording?.signer === this.signer);
+    const shown = recording?.signer;
+    this.element.classList.toggle("own", Boolean(shown) && this.signers.includes(shown));
     this.#say(null);
     if (recording?.local) this.video.src = recording.path;
     else if (recording) {
@@ -88,6 +94,7 @@ export class Camera {
   close() {
     this.video.removeAttribute("src");
     this.video.load();
+    this.#isLoaded = false;
     this.#videoFrameMs = null;
   }
 
@@ -101,7 +108,7 @@ export class Camera {
   }
 
   get hasVideo() {
-    return this.video.readyState > 0 && !this.video.error;
+    return this.#isLoaded && !this.video.error;
   }
 
   get origin() {
@@ -135,8 +142,8 @@ export class Camera {
 
   draw() {
     const { time } = this.player;
-    const glosses = this.transcript
-      .during(this.signer, time, time)
+    const glosses = this.signers
+      .flatMap((signer) => this.transcript.during(signer, time, time))
       .map((sign) => sign.gloss)
       .join("  ·  ");
     if (glosses !== this.caption.textContent) this.caption.textContent = glosses;

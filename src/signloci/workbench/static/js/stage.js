@@ -8,7 +8,10 @@ import { Timeline } from "./timeline.js";
 
 const isPlayable = (video) => video.local || URL.canParse(video.remote);
 
-/** A view for each signer with a video or pose. Videos that name no signer are dealt in order. */
+/**
+ * A view for each signer with a video or pose. Videos that name no signer are dealt in order,
+ * but if there is only one, it shows them all.
+ */
 function makeCameras(space, { videos, tracks }) {
   const { signers } = space.transcript;
   const recordings = videos
@@ -16,22 +19,24 @@ function makeCameras(space, { videos, tracks }) {
     .filter(isPlayable)
     .sort((a, b) => b.local - a.local);
   const spare = recordings.filter((video) => !signers.includes(video.signer) || !video.signer);
+  const { active } = space.transcript;
+  if (recordings.length === 1 && spare.length === 1 && !tracks.length && active.length > 1)
+    return [new Camera(space, active, undefined, recordings, spare[0])];
   return signers.flatMap((signer) => {
     const track = tracks.find((each) => each.signer === signer);
     const own = recordings.find((each) => signer && each.signer === signer);
-    const video = own ?? (space.transcript.active.includes(signer) ? spare.shift() : undefined);
-    return video || track ? [new Camera(space, signer, track, recordings, video)] : [];
+    const video = own ?? (active.includes(signer) ? spare.shift() : undefined);
+    return video || track ? [new Camera(space, [signer], track, recordings, video)] : [];
   });
 }
 
 function missingNote(videos, hasCameras) {
-  const missing = videos
-    .filter((video) => video.named && !isPlayable(video))
-    .map((video) => video.name);
+  const missing = videos.filter((video) => video.named && !isPlayable(video));
+  const { name = "a video", playable = name } = missing[0] ?? {};
   const help = [
-    "To see ",
-    missing[0] ?? "a video",
-    " here, start signloci with ",
+    `To see ${name} here, `,
+    playable === name ? "" : `convert it to ${playable} and `,
+    "start signloci with ",
     h("code", {}, "--media FOLDER"),
     ".",
   ];
