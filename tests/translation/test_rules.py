@@ -32,6 +32,9 @@ TREEBANK = """\
         ("Ana tiene que estudiar.", "ANA NECESITAR ESTUDIAR"),
         ("No me gusta el ruido.", "INDX.PRO:1sg GUSTAR NO RUIDO"),
         ("El mayor y el rayo", "MAYOR RAYO"),  # `yo` inside a word is no pronoun
+        ("El gato se fue.", "GATO IR"),
+        ("El gato fue al tejado.", "GATO IR TEJADO"),
+        ("El gato fue negro.", "GATO NEGRO"),
         ("Explícamelo.", "EXPLICAR"),
         ("", ""),
         ("¿...?", ""),

@@ -67,6 +67,14 @@ def test_a_tiny_corpus_is_at_least_remembered(size):
     assert toy.trained(TRAIN[:size], "gloss2text").translate(glosses) == list(texts)
 
 
+def test_a_name_is_neither_lost_nor_taken_for_a_word_like_it():
+    corpus = [("MADRE VIVIR AQUÍ", "La madre vive aquí."), ("INDX DORMIR", "Hoy Nuria duerme.")] * 2
+    to_gloss = toy.trained(corpus, "text2gloss", "lse")
+    lines = to_gloss.translate(["Vive en Madrid.", "Hoy Nuria vive aquí."])
+    assert "MADRID" in lines[0].split() and "MADRE" not in lines[0]
+    assert "NURIA" in lines[1].split()
+
+
 def test_spanish_is_inflected_from_what_is_shipped():
     corpus = [("GATO DORMIR", "El gato duerme."), ("INDX.PRO:1sg LEER", "Yo leo.")]
     [line] = toy.trained(corpus, "gloss2text", "lse").translate(["INDX.PRO:1sg QUERER AGUA"])

@@ -78,6 +78,8 @@ class Lexicon(Struct):
             else:
                 entries = self.entries.get(low) or self.guess(token, lemmatise)
                 entry = max(entries, key=lambda each: each.count * odds.get(each.upos, 0.02))
+            if entry.lemma == "ser" and low.startswith("fu") and _is_motion(tokens, place):
+                entry = Entry("ir", "VERB", entry.features, 1)
             words.append(Word(token, entry.lemma, entry.upos, entry.features))
             odds = self.after.get(low) or self.after.get(entry.upos, {})
         return words
@@ -117,6 +119,13 @@ class Lexicon(Struct):
                     features = "Mood=Imp" if "Person" in entry.features else entry.features
                     return Entry(entry.lemma, "VERB", features, 1)
         return None
+
+
+def _is_motion(tokens: Sequence[str], place: int) -> bool:
+    """`ser` and `ir` share their past: `fue sordo`, but `se fue` and `fue al colegio`."""
+    before = tokens[place - 1].lower() if place else ""
+    after = tokens[place + 1].lower() if place + 1 < len(tokens) else ""
+    return before in ("me", "te", "se", "nos", "os") or after in ("a", "al", "hacia", "hasta")
 
 
 @cache

@@ -104,7 +104,7 @@ class Knowledge:
         options: Options = {}
         for number, cosine in zip(nearest, cosines[:_RECALLED].tolist(), strict=False):
             target = self.memory.targets[number]
-            if cosine > _NEAR and target not in options and self._same_polarity(source, target):
+            if cosine > _NEAR and target not in options and self._faithful(source, target):
                 lexical, lexical_reversed = self.corpus.lexical_weights(source, target)
                 options[target] = Evidence(
                     lexical=lexical,
@@ -135,11 +135,17 @@ class Knowledge:
             or self.corpus.lexical_weights((unit,), pair.target)[1] > _EXPLAINED
             for unit in source
         )
-        return pair.target if accounted and self._same_polarity(source, pair.target) else None
+        return pair.target if accounted and self._faithful(source, pair.target) else None
 
-    def _same_polarity(self, source: Tokens, target: Tokens) -> bool:
-        """A headshake has no gloss, so the pairs would teach losing and inventing `not`."""
-        return negates(source, self._language) == negates(target, self._language)
+    def _faithful(self, source: Tokens, target: Tokens) -> bool:
+        """A headshake has no gloss and a name is often a point, so the pairs would teach losing
+        and inventing `not`, and losing names."""
+        if negates(source, self._language) != negates(target, self._language):
+            return False
+        return all(
+            _stems_kept((name,), target) or len(self.corpus.occurrences((name,))) > _RARE
+            for name in filter(str.istitle, source)
+        )
 
     def _list_options(self, phrase: Tokens) -> Options:
         occurrences, counts = self.corpus.translations(phrase)
@@ -150,10 +156,10 @@ class Knowledge:
         if len(phrase) == 1:
             copy = self._copy(phrase[0])
             targets += [copy, ()] if occurrences else [copy]  # an unknown word is never dropped
-            for stem in stems(phrase[0])[:1] if copy else ():
+            for stem in stems(phrase[0])[:1] if copy and not phrase[0].istitle() else ():
                 alike = (w for w in self._with_stem.get(stem, ()) if _looks_like(phrase[0], w[0]))
                 targets += islice(alike, _LOOKALIKES)
-        targets = [each for each in targets if each == copy or self._same_polarity(phrase, each)]
+        targets = [each for each in targets if each == copy or self._faithful(phrase, each)]
         if shares and occurrences <= _RARE:  # the dictionary knows better than one doubtful link
             targets = [t for t in targets if t in shares or t == copy or _stems_kept(phrase, t)]
         rarity = 1 / (1 + occurrences)

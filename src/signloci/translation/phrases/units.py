@@ -59,7 +59,7 @@ class FromText:
 
     def units(self, tokens: Tokens) -> Tokens:
         if self._rules and (glosses := self._rules.apply(spanish.lexicon().analyse(tokens))):
-            return tuple(gloss.text.lower() for gloss in glosses)
+            return tuple(map(_unit_of, glosses))
         kept = [token for token in tokens if is_word(token) or token == "?"]
         return tuple(_lemma(token, self._language) for token in kept or tokens)
 
@@ -67,13 +67,23 @@ class FromText:
         return self._spelling.base(target_word)
 
     def copy(self, unit: str) -> Tokens:
-        return (self._spelling.conform(unit),) if is_word(unit) else ()
+        return (self._spelling.conform(unit.lower()),) if is_word(unit) else ()
 
 
 def source_of(tokens: Tokens, reader: FromGlosses | FromText) -> Source:
     units = reader.units(tokens)
     reduced = set(units)
     return Source(units, tuple(token for token in tokens if token not in reduced))
+
+
+def _unit_of(gloss: rules.Gloss) -> str:
+    """Only a name has a capital: `Madrid`, but not `Colegio`, which is a common word too."""
+    word = gloss.text.lower()
+    if gloss.upos != "PROPN":
+        return word
+    usual = spanish.lexicon().entries.get(word, [])[:1]
+    is_common = any(entry.lemma == word and entry.upos != "PROPN" for entry in usual)
+    return word if is_common else word.title()
 
 
 def _lemma(word: str, language: str) -> str:
