@@ -11,15 +11,10 @@ def test_encodings_give_the_same_text(encoding):
 
 
 @pytest.mark.parametrize(
-    ("text", "encoding"),
-    [
-        ("Début;Fin;Catégorie\n" + "0,5;0,9;Léa;CŒUR;FRÈRE;à la maison\n" * 20, "cp1252"),
-        ("NÃO AÇÃO É", "cp1252"),
-        ("gloss;start\nДОМ2;0\nIX-a;5\nЯ;9\n", "cp1251"),
-    ],
+    "text", ["Début;Fin;Catégorie\n" + "0,5;0,9;Léa;CŒUR;FRÈRE;à la maison\n" * 20, "NÃO AÇÃO É"]
 )
-def test_western_and_cyrillic_code_pages_are_told_apart(text, encoding):
-    assert files.decode(text.encode(encoding), "f") == text
+def test_glosses_saved_by_windows_are_not_taken_for_another_script(text):
+    assert files.decode(text.encode("cp1252"), "f") == text
 
 
 def test_a_first_accent_far_into_the_file_is_not_missed():

@@ -1,6 +1,5 @@
 """Reading and writing files: gzip, size limits, text encodings and atomic replacement."""
 
-import codecs
 import gzip
 import os
 import re
@@ -15,8 +14,8 @@ from typing import IO, cast
 from signloci import limits
 from signloci.errors import SignlociError
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251")
-_WORD = re.compile(rb"[A-Za-z\xc0-\xff]{2,}")
+# One code page only: a list of glosses is too unlike prose for two to be told apart.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -61,27 +60,16 @@ def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
 
 
 def decode(data: bytes, path: Path | str) -> str:
-    """Text from UTF-8, UTF-16 or a Western or Cyrillic Windows encoding."""
+    """Text from UTF-8, UTF-16 or the Western Windows encoding."""
     import chardet
 
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
-    encoding = codecs.lookup(found["encoding"] or "utf-8").name
     try:
-        return data.decode(_code_page(data) if encoding.startswith("cp") else encoding)
+        return data.decode(found["encoding"] or "utf-8")
     except UnicodeError:
         raise SignlociError(
             "not text in an encoding that signloci reads.", "Save it as UTF-8.", path=path
         ) from None
-
-
-def _code_page(data: bytes) -> str:
-    """Western words mix accents with ASCII letters, and Cyrillic words have no ASCII letter.
-
-    Letter frequencies, which chardet goes by, mislead in a list of glosses.
-    """
-    words = [word for word in set(_WORD.findall(data)) if not word.isascii()]
-    cyrillic = sum(min(word) > 127 for word in words)
-    return "cp1251" if 2 * cyrillic > len(words) else "cp1252"
 
 
 def read_text(path: Path) -> str:
