@@ -3,8 +3,11 @@
 As in a file, a label that is no longer what signloci left there is a person's.
 """
 
+from collections.abc import Iterator
+from itertools import chain
 from numbers import Integral
 from operator import attrgetter
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -18,15 +21,24 @@ _TIMES = ("start_ms", "end_ms")
 _OF_A_SIGN = ("gloss", "signer", *_TIMES, "hand", "second_gloss", "mouthing")
 _OF_AN_UTTERANCE = ("signer", *_TIMES, "id", "translations")
 _ON_OUR_TIERS = ("certainty", "words", "mentions")
+_TYPES = (
+    (("gloss", *LABELS), (str,), 'a str, or "" for none'),
+    (_TIMES, (Integral, type(None)), "an int or None"),
+)
 _labels = attrgetter(*LABELS)
+_Item = TypeVar("_Item", Utterance, Sign)
 
 
 class Baseline:
-    """A document as the library last saw it."""
+    """A document as it was read, and its signs as the library last saw them."""
 
     def __init__(self, document: Document) -> None:
         self.signs = _copies(document)
-        self.transcript = _transcript(document) if isinstance(document.source, bytes) else None
+        self.signs_as_read = self.signs
+        self.utterances_as_read = {
+            each: replace(each, translations=each.translations.copy(), extra=_own(each))
+            for each in document.utterances
+        }
 
 
 def remember(document: Document) -> Document:
@@ -41,8 +53,7 @@ def remember(document: Document) -> Document:
 def notice(document: Document) -> None:
     """Mark changed labels as a person's, and read changed glosses again."""
     signs = document.signs
-    for sign in signs:
-        _check(sign)
+    _check(signs)
     if not isinstance(document.baseline, Baseline):
         return
     before = document.baseline.signs
@@ -66,40 +77,45 @@ def notice(document: Document) -> None:
 def refuse_to_drop(document: Document) -> None:
     """An ELAN file's own tiers are written back as they were read, so they can take no change."""
     baseline = document.baseline
-    if document.source is None or not isinstance(baseline, Baseline) or not baseline.transcript:
+    if not isinstance(document.source, bytes) or not isinstance(baseline, Baseline):
         return
-    before, now = baseline.transcript, _transcript(document)
-    for item in before | now:
-        if item not in before or item not in now:
-            change = "was added" if item in now else "was removed"
-        elif before[item] != now[item]:
-            field = next(key for key, value in now[item].items() if before[item][key] != value)
-            change = f"has changed in `{field}`"
-        else:
-            continue
+    changes = chain(
+        _changes(baseline.utterances_as_read, document.utterances, _OF_AN_UTTERANCE),
+        _changes(baseline.signs_as_read, document.signs, _OF_A_SIGN),
+    )
+    if change := next(changes, ""):
         raise SignlociError(
-            f"{item!r} {change}, but an ELAN file's own tiers are written back as they were read.",
+            f"{change}, but an ELAN file's own tiers are written back as they were read.",
             "Make the change in ELAN, or write another format. Or set doc.source = None, "
             "to write a new ELAN file without the tiers that signloci does not read.",
             path=document.path,
         )
 
 
+def _changes(
+    before: dict[_Item, _Item], now: list[_Item], fields: tuple[str, ...]
+) -> Iterator[str]:
+    values = attrgetter(*fields)
+    for item in before.keys() ^ now:
+        yield f"{item!r} was {'removed' if item in before else 'added'}"
+    for item, old in before.items():
+        if values(item) != values(old):
+            field = next(key for key in fields if getattr(item, key) != getattr(old, key))
+            yield f"{item!r} has changed in `{field}`"
+        if (item.extra or old.extra) and _own(item) != _own(old):
+            yield f"{item!r} has changed in `extra`"
+
+
+def _own(item: Utterance | Sign) -> dict[str, str]:
+    """What of `extra` is on the corpus's own tiers."""
+    return {key: value for key, value in (item.extra or {}).items() if key not in _ON_OUR_TIERS}
+
+
 def _copies(document: Document) -> dict[Sign, Sign]:
-    return {sign: replace(sign) for sign in document.signs}
-
-
-def _transcript(document: Document) -> dict[Utterance | Sign, dict[str, object]]:
-    found: dict[Utterance | Sign, dict[str, object]] = {}
-    for utterance in document.utterances:
-        items: list[Utterance | Sign] = [utterance, *utterance.signs]
-        for item in items:
-            fields = _OF_AN_UTTERANCE if item is utterance else _OF_A_SIGN
-            found[item] = {field: getattr(item, field) for field in fields}
-            extra = (item.extra or {}).items()
-            found[item]["extra"] = {key: value for key, value in extra if key not in _ON_OUR_TIERS}
-        found[utterance]["translations"] = dict(utterance.translations)
-    return found
+    return {
+        sign: replace(sign, extra=sign.extra.copy()) if sign.extra else replace(sign)
+        for sign in document.signs
+    }
 
 
 def _claim(sign: Sign, old: Sign) -> None:
@@ -118,14 +134,18 @@ def _claim(sign: Sign, old: Sign) -> None:
             sign.referent = ""
 
 
-def _check(sign: Sign) -> None:
-    for field in ("gloss", *LABELS):
-        if not isinstance(value := getattr(sign, field), str):
-            raise TypeError(f'{sign!r}: {field} must be a str, or "" for none, not {value!r}')
-    for field in _TIMES:
-        if not isinstance(value := getattr(sign, field), Integral | None):
-            raise TypeError(f"{sign!r}: {field} must be an int or None, not {value!r}")
-    if sign.human:
-        if not set(sign.human) <= set(LABELS):
-            raise ValueError(f"{sign!r}: human must be a set of {LABELS}, not {sign.human!r}")
-        sign.human = frozenset(sign.human)
+def _check(signs: list[Sign]) -> None:
+    for fields, kinds, wanted in _TYPES:
+        for field in fields:
+            values = list(map(attrgetter(field), signs))
+            for kind in set(map(type, values)):
+                if not issubclass(kind, kinds):
+                    place = list(map(type, values)).index(kind)
+                    raise TypeError(
+                        f"{signs[place]!r}: {field} must be {wanted}, not {values[place]!r}"
+                    )
+    for sign in signs:
+        if sign.human:
+            if not set(sign.human) <= set(LABELS):
+                raise ValueError(f"{sign!r}: human must be a set of {LABELS}, not {sign.human!r}")
+            sign.human = frozenset(sign.human)
