@@ -37,6 +37,9 @@ class SourceEmbedding(nn.Module):
         self.size = size + tag_size if features == "concat" else size
         for table in filter(None, (self.words, self.tags)):
             nn.init.normal_(table.weight, std=0.3)
+        if self.mlp is not None:  # keeps the embeddings' scale, without which attention can stall
+            nn.init.kaiming_normal_(self.mlp.weight, nonlinearity="relu")
+            nn.init.zeros_(self.mlp.bias)
 
     def forward(self, words: Tensor, tags: Tensor) -> Tensor:
         """(B, S) and (B, S) -> (B, S, self.size)"""
