@@ -2,7 +2,9 @@
 
 from enum import StrEnum
 from html import escape
-from typing import TYPE_CHECKING
+from pathlib import PureWindowsPath
+from typing import TYPE_CHECKING, Literal
+from urllib.parse import unquote
 
 from msgspec import Struct
 
@@ -20,6 +22,12 @@ UPOS = (
     "PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X",
 )  # fmt: skip
 """The parts of speech of Universal Dependencies."""
+
+Function = Literal["", "pronoun", "possessive", "reflexive", "determiner", "locative", "other"]
+"""What a point does."""
+
+TAG_MARK = "￨"
+"""Joins a token to its tag, as in OpenNMT: `casa￨NOUN`."""
 
 
 class Kind(StrEnum):
@@ -43,6 +51,14 @@ class Hand(StrEnum):
     NON_DOMINANT = "non-dominant"
     BOTH = "both"
     UNKNOWN = ""
+
+
+OTHER_HAND = {
+    Hand.RIGHT: Hand.LEFT,
+    Hand.LEFT: Hand.RIGHT,
+    Hand.DOMINANT: Hand.NON_DOMINANT,
+    Hand.NON_DOMINANT: Hand.DOMINANT,
+}
 
 
 class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
@@ -163,6 +179,14 @@ class Media(Struct, frozen=True, omit_defaults=True):
     relative_url: str = ""
     origin_ms: int = 0  # the time in the recording at which the transcript's clock reads zero
     signer: str = ""
+
+    @property
+    def file_name(self) -> str:
+        return PureWindowsPath(unquote(self.url or self.relative_url)).name  # takes either slash
+
+    @property
+    def is_sound(self) -> bool:
+        return self.file_name.lower().endswith((".wav", ".mp3", ".m4a", ".aif", ".aiff", ".flac"))
 
 
 class Chain(Struct, eq=False):

@@ -1,5 +1,9 @@
 """Limits on input, set well above what corpora hold. docs/limits.md explains each."""
 
+from os import PathLike
+
+from signloci.errors import SignlociError
+
 MEGABYTE = 2**20
 
 FILE_BYTES = 256 * MEGABYTE
@@ -52,3 +56,12 @@ TABLE_COLUMNS = 2_000
 
 TABLE_CELLS = 50_000_000
 """Cells of a table or sheet, empty ones too."""
+
+
+def check_signs(count: int, path: str | PathLike[str] | None = None) -> None:
+    if count > DOCUMENT_SIGNS:
+        raise SignlociError(
+            f"a document has more than the limit of {DOCUMENT_SIGNS:,} signs.",
+            "Split it into smaller files.",
+            path=path,
+        )

@@ -14,25 +14,18 @@ from operator import attrgetter
 
 from signloci import limits
 from signloci.conventions import Convention
-from signloci.document import Document, Hand, Kind, Sign, Signer, Utterance
+from signloci.document import OTHER_HAND, Document, Hand, Kind, Sign, Signer, Utterance
 from signloci.errors import SignlociError
 
 LANGUAGE_SAMPLE = 200
 """Signs from which the language of the glosses is told."""
-
-_OTHER_HAND = {
-    Hand.RIGHT: Hand.LEFT,
-    Hand.LEFT: Hand.RIGHT,
-    Hand.DOMINANT: Hand.NON_DOMINANT,
-    Hand.NON_DOMINANT: Hand.DOMINANT,
-}
 
 
 def linearize(document: Document, convention: Convention) -> None:
     """Read every gloss, and put each utterance in linear order. A second call changes nothing."""
     signs = document.signs
     try:
-        _check_size(signs)
+        limits.check_signs(len(signs))
         _read_glosses(signs, convention)
     except SignlociError as error:
         error.path = error.path or document.path or document.name
@@ -48,14 +41,6 @@ def linearize(document: Document, convention: Convention) -> None:
         _merge_twins(document, weak)
     for utterance in document.utterances:
         _put_in_order(utterance.signs, weak)
-
-
-def _check_size(signs: list[Sign]) -> None:
-    if len(signs) > limits.DOCUMENT_SIGNS:
-        raise SignlociError(
-            f"{len(signs):,} signs are over the limit of {limits.DOCUMENT_SIGNS:,} a document.",
-            "Split it into smaller files.",
-        )
 
 
 def _read_glosses(signs: list[Sign], convention: Convention) -> None:
@@ -80,7 +65,7 @@ def _find_dominant_hands(document: Document, signs: list[Sign]) -> dict[str, Han
 
 def _weak_signs(signs: list[Sign], dominant: dict[str, Hand]) -> set[Sign]:
     """The signs of the non-dominant hand."""
-    weak_hands = {name: (Hand.NON_DOMINANT, _OTHER_HAND.get(dominant[name])) for name in dominant}
+    weak_hands = {name: (Hand.NON_DOMINANT, OTHER_HAND.get(dominant[name])) for name in dominant}
     return {sign for sign in signs if sign.hand in weak_hands[sign.signer]}
 
 
@@ -161,7 +146,7 @@ def _merge_neighbours(signs: list[Sign], weak: set[Sign]) -> Iterator[Sign]:
 
 def _join(sign: Sign, copy: Sign) -> bool:
     """Make `copy` the twin of `sign`, if they are one sign typed on both hands."""
-    if _OTHER_HAND.get(sign.hand) != copy.hand or _identity(sign) != _identity(copy):
+    if OTHER_HAND.get(sign.hand) != copy.hand or _identity(sign) != _identity(copy):
         return False
     if "chain" in sign.human & copy.human and sign.chain != copy.chain:
         return False  # a person has said that the hands refer to different things

@@ -194,7 +194,7 @@ def test_the_language_of_the_glosses(convention, line, language):
 
 def test_too_many_signs_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "DOCUMENT_SIGNS", 2)
-    with pytest.raises(SignlociError, match=r"big\.eaf: 3 signs are over the limit"):
+    with pytest.raises(SignlociError, match=r"big\.eaf: .* the limit of 2 signs"):
         merged(map(Sign, "XYZ"), path="big.eaf")
 
 

@@ -147,3 +147,9 @@ def test_a_view_goes_by_the_golds_glosses(cli, tmp_path):
     (bare := tmp_path / "bare.conll").write_text(f"#begin document (a)\n{labels}\n#end document")
     assert figures(cli("score", "coref", gold, bare, "--view", "all", "--json"))["conll"] == 100
     assert "no DGS points" in cli("score", "coref", bare, gold, "--view", "all").stderr
+
+
+def test_a_gold_that_holds_unchecked_drafts_is_pointed_out(cli, tmp_path):
+    draft = pipeline.annotate(signed("CAT1=2 $INDEX1=2 B: DOG1 $INDEX1"))
+    pipeline.write(draft, path := tmp_path / "draft.jsonl")
+    assert "no person has checked: 1." in cli("score", "coref", path, path).stderr

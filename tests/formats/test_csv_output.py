@@ -96,6 +96,16 @@ def test_sorted_and_saved_with_semicolons_it_is_the_same_document(read):
     assert not any(sign.human for sign in after.signs)
 
 
+@pytest.mark.parametrize("missing", ["NA", "nan"])
+def test_saved_by_r_or_pandas_it_is_the_same_document(read, missing):
+    rows = rows_of([signloci.annotate(signed("A: NA1 KATZE1 $INDEX1 $GEST-OFF B: NA"))])
+    before = read("a.csv", saved_again(rows))
+    filled = [{key: cell or missing for key, cell in row.items()} for row in rows]
+    after = read("b.csv", saved_again(filled))
+    assert plain(after.utterances) == plain(before.utterances)
+    assert after.signs[0].lexical == after.signs[-1].gloss == "NA"
+
+
 def test_a_new_row_and_a_new_column(read):
     rows = [row | {"Check": ""} for row in rows_of([signed("A: KATZE1 KOMMEN1")])]
     rows.insert(1, dict.fromkeys(rows[0], "") | {"gloss": "ALT1", "Check": "ask"})

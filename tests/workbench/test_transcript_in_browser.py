@@ -163,7 +163,10 @@ def test_only_the_visible_part_of_20000_signs_is_in_the_page(empty, page, person
         ana.view("Transcript")
         page.get_by_role("searchbox").fill("text 1999.")
         expect(ana.sign(20_008)).to_be_in_viewport()
-        page.locator(".pages").evaluate("list => list.scrollTop = list.scrollHeight")
+        # The list grows as guessed heights give way to real ones, so scroll until its end shows.
+        page.locator(".pages").evaluate(
+            "list => setInterval(() => list.scrollTop = list.scrollHeight, 50)"
+        )
         expect(ana.sign(23_017)).to_be_attached()
         expect(ana.sign(14)).not_to_be_attached()
         assert page.locator(".sign").count() < 800

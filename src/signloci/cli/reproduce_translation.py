@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from signloci.cli.groups import reproduce
-from signloci.cli.shared import PATH, data_option, json_option, print_table, progress
+from signloci.cli.shared import PATH, data_option, json_option, note, print_table, progress
 
 
 @reproduce.command("translation")
@@ -36,6 +36,8 @@ def translation(
     with progress() as report:
         experiment = Experiment(data, output, budget, report)
         results = list(experiment.run([Direction(direction)] if direction else list(Direction)))
+    if quick:
+        note("With --quick, the figures mean nothing.")
     if as_json:
         rows = [
             row._asdict()

@@ -13,13 +13,12 @@ from signloci.conventions.schema import (
     VERSION,
     Column,
     Definition,
-    Function,
     MarkRule,
     Role,
     SignRule,
     TierRule,
 )
-from signloci.document import UPOS, Hand, Kind
+from signloci.document import UPOS, Function, Hand, Kind
 from signloci.errors import SignlociError
 
 _PATTERN_HELP = (

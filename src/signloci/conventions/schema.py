@@ -4,13 +4,12 @@ from typing import Literal
 
 from msgspec import Struct, structs
 
-from signloci.document import Hand, Kind
+from signloci.document import Function, Hand, Kind
 
 VERSION = 1
 
 Role = Literal["gloss", "second_gloss", "translation", "mouthing", "pos"]
 Column = Literal["document", "utterance", "signer", "start", "end", "duration", "hand"]
-Function = Literal["", "pronoun", "possessive", "reflexive", "determiner", "locative", "other"]
 
 
 class _Table(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -21,7 +21,7 @@ from typing import Any
 from signloci.coref.referents import participants, referent_of
 from signloci.document import Document, Link, Sign
 
-_MODEL_ID = re.compile(r"c\d+")
+MODEL_ID = re.compile(r"c\d+")
 _CORRECTIONS_IN_A_ROW = 100  # looking no further keeps the time linear, and ends a loop of links
 _NOTHING: Mapping[int, Any] = MappingProxyType({})
 
@@ -29,7 +29,7 @@ _NOTHING: Mapping[int, Any] = MappingProxyType({})
 def fixed_chains(signs: Sequence[Sign]) -> dict[int, str]:
     """By place, the chain of each sign that a resolver may not move. Empty means: in no chain."""
     fixed = {place: sign.chain for place, sign in enumerate(signs) if "chain" in sign.human}
-    adopted = {chain for chain in set(fixed.values()) if _MODEL_ID.fullmatch(chain)}
+    adopted = {chain for chain in set(fixed.values()) if MODEL_ID.fullmatch(chain)}
     if adopted:
         fixed |= {place: sign.chain for place, sign in enumerate(signs) if sign.chain in adopted}
     return fixed

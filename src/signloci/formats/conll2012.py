@@ -165,9 +165,7 @@ def _document(name: str, lines: list[str], rows: range, path: Path | str) -> Doc
         elif cells[0][0] != "#" or cells[-1] in _EMPTY or _label(cells[-1]):
             if cells[-1] not in _EMPTY:
                 brackets.add(cells[-1], len(source.lines), row)
-            if len(source.lines) == limits.DOCUMENT_SIGNS:
-                cause = f"more than the limit of {limits.DOCUMENT_SIGNS:,} signs in one document."
-                raise _error(cause, "Split it into parts.", path, row)
+            limits.check_signs(len(source.lines) + 1, path)
             sentences[-1].append(_sign(cells))
             source.lines.append(lines[row])
     utterances = [Utterance(signs, signs[0].signer) for signs in sentences if signs]

@@ -59,13 +59,7 @@ def _document(name: str, conversation: _Conversation, path: Path) -> Document:
             path=path,
             place=name,
         )
-    if count > limits.DOCUMENT_SIGNS:
-        raise SignlociError(
-            f"more than the limit of {limits.DOCUMENT_SIGNS:,} signs.",
-            "Split the conversation.",
-            path=path,
-            place=name,
-        )
+    limits.check_signs(count, path)
     signers = iter(conversation.participant)
     utterances = [
         _utterance([_sign(entry, next(signers)) for entry in sentence])

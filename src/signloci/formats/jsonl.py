@@ -5,10 +5,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from signloci import files
+from signloci import files, limits
 from signloci.document import Document, Utterance
 from signloci.errors import SignlociError
-from signloci.formats import stored, tokens
+from signloci.formats import stored
 from signloci.formats.options import ReadOptions
 
 
@@ -27,7 +27,7 @@ def loads(data: bytes, path: Path | str = "JSON Lines") -> list[Document]:
             continue
         found = stored.decode(line, _Line, path, f"line {number}")
         document = Document(utterances=found.utterances, **stored.header_fields(found))
-        tokens.check_count(sum(len(each.signs) for each in found.utterances), path)
+        limits.check_signs(sum(len(each.signs) for each in found.utterances), path)
         stored.drop_broken_links(document)
         documents.append(document)
     if not documents:

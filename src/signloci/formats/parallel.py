@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from signloci import files, formats
-from signloci.document import Document
+from signloci.document import TAG_MARK, Document
 from signloci.errors import SignlociError
 from signloci.formats import text, tokens
 from signloci.formats.options import ReadOptions
@@ -120,7 +120,7 @@ def _glosses_first(first: _Side, second: _Side) -> bool:
 def _likeness_to_glosses(lines: list[str]) -> float:
     """The share of words in capitals, less the share of lines that are set like sentences."""
     sample = [
-        [token.partition(tokens.TAG_MARK)[0] for token in line.split()]
+        [token.partition(TAG_MARK)[0] for token in line.split()]
         for line in lines[:_SAMPLE_LINES]
         if line.strip()
     ]

@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from signloci import files
+from signloci import files, limits
 from signloci.document import Document, Hand, Media, Sign, Signer, Utterance
 from signloci.errors import SignlociError
 from signloci.formats import timed, tokens, xml
@@ -52,7 +52,7 @@ def read(path: Path, options: ReadOptions) -> list[Document]:
             "Export the database again with its gloss fields.",
             path=path,
         )
-    tokens.check_count(len(document.signs), path)
+    limits.check_signs(len(document.signs), path)
     for utterance in document.utterances:
         document.signers.setdefault(utterance.signer, Signer())
     if len(recordings) == 1:

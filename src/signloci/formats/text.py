@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from signloci import files
-from signloci.document import Document, Utterance
+from signloci import files, limits
+from signloci.document import TAG_MARK, Document, Utterance
 from signloci.errors import SignlociError
 from signloci.formats import tokens
 from signloci.formats.options import ReadOptions
@@ -34,11 +34,11 @@ def document_of(lines: Sequence[str], path: Path) -> Document:
     for number, line in enumerate(lines, 1):
         signs = tokens.signs_of(line)
         count += len(signs) or 1
-        tokens.check_count(count, path)
+        limits.check_signs(count, path)
         document.utterances.append(Utterance(signs, id=str(number)))
     if not any(utterance.signs for utterance in document.utterances):
         raise SignlociError("the file is empty.", "Name a file that has glosses.", path=path)
-    if any(tokens.TAG_MARK in line for line in lines):
+    if any(TAG_MARK in line for line in lines):
         document.extra["tagged"] = "yes"
     return document
 

@@ -2,13 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
 
-from signloci import limits
-from signloci.document import UPOS, Sign
-from signloci.errors import SignlociError
-
-TAG_MARK = "￨"
+from signloci.document import TAG_MARK, UPOS, Sign
 
 # A meaning in quotation marks belongs to its gloss, spaces and all: 5"no idea".
 _TOKEN = re.compile(r'[^\s"]+"(?!\s)[^"￨]*"[^\s"]*(?!\S)|\S+')
@@ -62,15 +57,6 @@ def give_tag(sign: Sign, tag: str) -> None:
     """A Universal Dependencies tag goes to `upos`, and any other to `xpos`."""
     if tag and tag != "_":
         give(sign, "upos" if tag in UPOS else "xpos", tag)
-
-
-def check_count(signs: int, path: Path | str) -> None:
-    if signs > limits.DOCUMENT_SIGNS:
-        raise SignlociError(
-            f"a document has more than the limit of {limits.DOCUMENT_SIGNS:,} signs.",
-            "Split it into smaller files.",
-            path=path,
-        )
 
 
 def _tagged(token: str) -> Sign:

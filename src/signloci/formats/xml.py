@@ -1,5 +1,6 @@
 """Parsing XML safely: no network, no external entities and no entity expansion."""
 
+import re
 from pathlib import Path
 
 from lxml import etree
@@ -8,6 +9,8 @@ from signloci import files
 from signloci.errors import SignlociError
 
 Element = etree._Element
+UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+"""The characters that XML 1.0 does not allow."""
 
 
 def parse(path: Path) -> Element:

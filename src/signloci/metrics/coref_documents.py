@@ -84,6 +84,9 @@ def compare(
         notes.append("The prediction has no chains. In a table, their column is called `chain`.")
     if any(map(_holds_corrections, predicted)):
         notes.append("The prediction holds a person's chains beside a model's; both are scored.")
+    points = (sign for document in gold for sign in document.points if sign.chain)
+    if drafts := sum("chain" not in sign.human for sign in points):
+        notes.append(f"Points in the gold whose chain no person has checked: {drafts:,}.")
     return Comparison(total, notes)
 
 

@@ -15,9 +15,6 @@ from signloci.progress import Report, silent
 
 Tokens = tuple[str, ...]
 
-TAG_MARK = "￨"
-"""Joins a token to its tag, as in OpenNMT: `casa￨NOUN`."""
-
 
 class Direction(StrEnum):
     TEXT2GLOSS = "text2gloss"

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
-from signloci.translation.base import TAG_MARK, Sentence, Tokens
+from signloci.document import TAG_MARK
+from signloci.translation.base import Sentence, Tokens
 
 # A word is anything but space and punctuation, since `\w` would cut Devanagari at its vowels.
 _MARKS = r"""!-/:-@\[-^`{-~¡¿«»‹›“”„‘’‚…–—。，、！？：；،؛؟।"""

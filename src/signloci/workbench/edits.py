@@ -2,17 +2,16 @@
 
 import re
 from collections import defaultdict
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, get_args
 
 import msgspec
 from msgspec import Meta, Struct
 
 from signloci import limits
-from signloci.document import UPOS
+from signloci.document import UPOS, Function
 from signloci.errors import SignlociError
 from signloci.workbench.store import Layer, Project
 
-FUNCTIONS = ("pronoun", "possessive", "reflexive", "determiner", "locative", "other")
 CERTAINTY = {"not at all": 0.0, "somewhat": 0.5, "very": 1.0}
 
 SIGN_FIELDS = ("chain", "function", "upos", "name", "lexical")
@@ -20,7 +19,7 @@ SIGN_FIELDS = ("chain", "function", "upos", "name", "lexical")
 
 CHOICES = {
     "upos": UPOS,
-    "function": FUNCTIONS,
+    "function": get_args(Function)[1:],
     "name": ("S", "B", "I", "E"),
     "certainty": tuple(CERTAINTY),
     "status": ("done", "skipped"),

@@ -1,17 +1,15 @@
 """A layer as Documents: a person's labels laid over the transcript's and the models' own."""
 
-import re
 from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
 
+from signloci.coref.constraints import MODEL_ID
 from signloci.coref.referents import is_participant
 from signloci.document import LABELS, Chain, Document, Kind, Sign
 from signloci.workbench import edits
 from signloci.workbench.edits import Labels
 from signloci.workbench.store import Layer, Project
-
-_MODEL_ID = re.compile(r"c\d+")
 
 
 def read_layers(path: str | PathLike[str], *, final: bool = False) -> dict[str, list[Document]]:
@@ -91,7 +89,7 @@ def _adopt(signs: list[Sign], worked_on: set[str]) -> None:
     """
     taken = {sign.chain for sign in signs}
     renamed = {}
-    for chain in filter(_MODEL_ID.fullmatch, sorted(worked_on)):
+    for chain in filter(MODEL_ID.fullmatch, sorted(worked_on)):
         renamed[chain] = f"p{chain[1:]}"
         while renamed[chain] in taken:
             renamed[chain] += "b"

@@ -24,7 +24,6 @@ TYPES = {
 }
 """What browsers play."""
 
-_SOUND = (".wav", ".mp3", ".m4a", ".aif", ".aiff", ".flac")
 _REMOTE = re.compile(r"https?://[^/\s]", re.IGNORECASE)
 
 
@@ -39,17 +38,9 @@ def _shared(first: list[str], second: list[str]) -> int:
     return next((n for n, (a, b) in enumerate(pairs) if a != b), min(len(first), len(second)))
 
 
-def file_name(media: Media) -> str:
-    return re.split(r"[/\\]", unquote(media.url or media.relative_url))[-1]
-
-
-def is_sound(media: Media) -> bool:
-    return file_name(media).lower().endswith(_SOUND)
-
-
 def playable_name(media: Media) -> str:
     """What a video must be converted to, if browsers do not play it; else its own name."""
-    stem, extension = posixpath.splitext(file_name(media))
+    stem, extension = posixpath.splitext(media.file_name)
     return stem + (extension if extension.lower() in TYPES else ".mp4")
 
 
@@ -82,7 +73,7 @@ class Library:
     def find(self, media: Media, transcript: str) -> Path | None:
         """The video whose path ends most like the transcript's, unless two folders tie."""
         beside = posixpath.join(
-            posixpath.dirname(transcript), media.relative_url or file_name(media)
+            posixpath.dirname(transcript), media.relative_url or media.file_name
         )
         hints = [_parts(media.url), _parts(beside)]
         likeness = {

@@ -103,14 +103,14 @@ def suggestions(document: Document) -> dict[str, Any]:
 
 def recordings(document: Document) -> list[Media]:
     """The videos that a transcript names or, if it names none, one called as it is."""
-    named = [item for item in document.media if not media.is_sound(item)]
+    named = [item for item in document.media if not item.is_sound]
     return named or [Media(f"{document.name}.mp4")]
 
 
 def views(document: Document, tracks: list[Track], library: media.Library) -> dict[str, Any]:
     videos = [
         {
-            "name": media.file_name(item),
+            "name": item.file_name,
             "playable": media.playable_name(item),
             "signer": item.signer,
             "origin": item.origin_ms,

@@ -101,6 +101,7 @@ class Server:
         self._secret = secrets.token_urlsafe(24) if self.is_shared else ""
         config = uvicorn.Config(
             create_app(workbench, self._secret, names),
+            log_config=None,  # its own would close every logging handler in the process
             log_level="warning",
             access_log=False,  # a log of paths would hold the secrets
             lifespan="off",

@@ -82,11 +82,11 @@ class Workbench:
 
     def hints(self, document: Document) -> list[str]:
         """What to tell the user if a transcript names videos and none can be shown."""
-        named = [each for each in document.media if not media.is_sound(each)]
+        named = [each for each in document.media if not each.is_sound]
         path = Path(document.path).absolute().as_posix()
         if not named or any(media.remote_url(e) or self._library.find(e, path) for e in named):
             return []
-        name, playable = media.file_name(named[0]), media.playable_name(named[0])
+        name, playable = named[0].file_name, media.playable_name(named[0])
         convert = f"convert it to {playable} and " if playable != name else ""
         return [f"To see {name}, {convert}name its folder: --media FOLDER"]
 

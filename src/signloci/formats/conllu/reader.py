@@ -6,10 +6,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from signloci import files
+from signloci import files, limits
 from signloci.document import Document, Sign, Signer, Utterance
 from signloci.errors import SignlociError
-from signloci.formats import provenance, stored, tokens
+from signloci.formats import provenance, stored
 from signloci.formats.conllu import comments, entities, words
 from signloci.formats.options import ReadOptions
 
@@ -88,7 +88,7 @@ class _Reader:
         found = comments.parse(above)
         document = self._document(found, f"above line {start}")
         self.count += len(rows)
-        tokens.check_count(self.count, self.path)
+        limits.check_signs(self.count, self.path)
         signer = found.get("signer", "")
         signs = self._signs(start, rows, signer)
         text = comments.text_of(signs)

@@ -9,6 +9,7 @@ from xml.sax.saxutils import escape, quoteattr
 from lxml import etree
 
 from signloci.errors import SignlociError
+from signloci.formats import xml
 from signloci.formats.elan.eaf import Eaf, Tier, strings
 from signloci.formats.xml import Element
 
@@ -20,11 +21,10 @@ _ORDER = (
 _LAST_ID = "lastUsedAnnotationId"
 _ASSOCIATION = "Symbolic_Association"
 _DESCRIPTION = "One value for each parent annotation"  # optional, but pympi needs it
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def checked(text: str) -> str:
-    if found := _NOT_XML.search(text):
+    if found := xml.UNSTORABLE.search(text):
         raise SignlociError(
             f"ELAN cannot store the control character {found.group()!r} in {text[:60]!r}.",
             "Remove it from the input, or write another format.",

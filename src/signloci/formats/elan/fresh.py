@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from lxml import etree
 
-from signloci.document import Document, Hand, Sign, Signer, Utterance
+from signloci.document import OTHER_HAND, Document, Sign, Signer, Utterance
 from signloci.formats import timed
 from signloci.formats.elan import record
 from signloci.formats.elan.eaf import Eaf, Tier, Times
@@ -22,12 +22,6 @@ from signloci.formats.elan.roles import Role
 STAND_IN_MS = 500
 
 _Item = TypeVar("_Item", Sign, Utterance)
-_OTHER_HAND = {
-    Hand.RIGHT: Hand.LEFT,
-    Hand.LEFT: Hand.RIGHT,
-    Hand.DOMINANT: Hand.NON_DOMINANT,
-    Hand.NON_DOMINANT: Hand.DOMINANT,
-}
 _SKELETON = """<ANNOTATION_DOCUMENT AUTHOR="" DATE="{}" FORMAT="3.0" VERSION="3.0"
  xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
  xsi:noNamespaceSchemaLocation="http://www.mpi.nl/tools/elan/EAFv3.0.xsd">
@@ -85,7 +79,7 @@ class FreshFile:
         for utterance in self._document.utterances:
             utterances.setdefault(Role("utterance", signer=utterance.signer), []).append(utterance)
             for sign in utterance.signs:
-                hand = _OTHER_HAND.get(sign.twin.hand, sign.hand) if sign.twin else sign.hand
+                hand = OTHER_HAND.get(sign.twin.hand, sign.hand) if sign.twin else sign.hand
                 signs.setdefault(Role("gloss", hand, sign.signer), []).append(sign)
                 if twin := sign.twin:
                     signs.setdefault(Role("gloss", twin.hand, twin.signer), []).append(twin)

@@ -15,15 +15,6 @@ from signloci.formats.elan.eaf import Eaf, Tier
 from signloci.formats.elan.record import Record, is_ours
 from signloci.formats.options import ReadOptions
 
-_OPTIONS = {
-    "right": ("gloss", Hand.RIGHT),
-    "left": ("gloss", Hand.LEFT),
-    "gloss": ("gloss", Hand.UNKNOWN),
-    "translation": ("translation", Hand.UNKNOWN),
-    "mouthing": ("mouthing", Hand.UNKNOWN),
-    "pos": ("pos", Hand.UNKNOWN),
-}
-
 
 class Role(NamedTuple):
     holds: str  # gloss, second_gloss, translation, mouthing, pos, document, utterance or extra
@@ -47,6 +38,14 @@ class Role(NamedTuple):
         hand = next((hand for hand in Hand if hand == found.get("hand")), Hand.UNKNOWN)
         rest = (found.get(name, "") for name in cls._fields[2:])
         return cls(text.partition(";")[0], hand, *rest)
+
+
+OPTIONS = {
+    "right": Role("gloss", Hand.RIGHT),
+    "left": Role("gloss", Hand.LEFT),
+    **{name: Role(name) for name in ("gloss", "translation", "mouthing", "pos")},
+}
+"""What a tier or column holds, by the option that names it."""
 
 
 def find_roles(eaf: Eaf, options: ReadOptions, record: Record) -> dict[str, Role]:
@@ -112,12 +111,12 @@ def _named(
     exact = {tier.name: tier for tier in tiers}
     loose = {tier.name.strip().casefold(): tier for tier in tiers}
     roles = {}
-    for option, (holds, hand) in _OPTIONS.items():
+    for option, (holds, hand, *_) in OPTIONS.items():
         names: tuple[str, ...] = getattr(options, option)
         present = [exact.get(name) or loose.get(name.strip().casefold()) for name in names]
         if names and not any(present):
             raise SignlociError(
-                f"no tier {names[0]!r} among {_listed(tiers)}.",
+                f"no tier {names[0]!r} among {listed(tier.name for tier in tiers)}.",
                 f"Give --{option} one of these names.",
                 path=eaf.path,
             )
@@ -184,8 +183,8 @@ def _gloss_signers(
     return signers
 
 
-def _listed(tiers: Iterable[Tier]) -> str:
-    names = [repr(tier.name) for tier in tiers]
+def listed(given: Iterable[str]) -> str:
+    names = [repr(name[:60]) for name in given if name]
     return ", ".join(names[:40]) + (f" and {len(names) - 40} more" if len(names) > 40 else "")
 
 
@@ -196,7 +195,7 @@ def _no_gloss_tier(eaf: Eaf, tiers: list[Tier]) -> SignlociError:
             "the file has no annotations.", "Name a transcript that has glosses.", path=eaf.path
         )
     return SignlociError(
-        f"no gloss tier found among {_listed(used)}.",
+        f"no gloss tier found among {listed(tier.name for tier in used)}.",
         "Name them: add --right TIER --left TIER, or --gloss TIER if one tier has both hands.",
         path=eaf.path,
     )

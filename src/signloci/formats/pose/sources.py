@@ -2,9 +2,8 @@
 
 import re
 from os import PathLike, fspath
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from signloci import files
 from signloci.document import Document, Media, PoseTrack
@@ -13,7 +12,6 @@ from signloci.errors import SignlociError
 _CORPUS_ID = re.compile(r"(?<!\d)\d{7}(?:-\d{8}-\d{8})?(?!\d)")
 _CAMERA = re.compile(r"1?([ab])\d")  # a1 in a DGS pose file, 1a1 in the name of its video
 _SIGNER_ENDINGS = ("_a", "_b", "_A", "_B", "_1a1", "_1b1", "_S1", "_S2")
-_SOUND = (".wav", ".mp3", ".flac", ".m4a", ".aif", ".aiff")
 
 
 class View(NamedTuple):
@@ -110,7 +108,7 @@ def has_same_id(source: Source, view: View, document: Document) -> bool:
     """Whether the pose states the id of this transcript's recording. Another id is refused."""
     if not view.recording:
         return False
-    names = [document.name, *(_media_name(media).name for media in document.media)]
+    names = [document.name, *(Path(media.file_name).name for media in document.media)]
     ids = _CORPUS_ID.findall(" ".join(names))
     if view.recording in ids or any(_begins(name, view.recording) for name in names):
         return True
@@ -128,19 +126,19 @@ def origin_ms(source: Source, signer: str, document: Document) -> int:
     """The TIME_ORIGIN of the video that the pose was estimated from."""
     if video := _video_named(source, document):
         return video.origin_ms
-    videos = [media for media in document.media if _media_name(media).suffix.lower() not in _SOUND]
+    videos = [media for media in document.media if not media.is_sound]
     own = [
         media
         for media in videos
         if signer
-        in (media.signer or None, _signer_called(_last_word(_media_name(media).stem), document))
+        in (media.signer or None, _signer_called(_last_word(Path(media.file_name).stem), document))
     ]
     origins = {media.origin_ms for media in own or videos}
     if len(origins) > 1:
         raise SignlociError(
             f"the videos of {document.name} start at different times, "
             "and it is not clear which of them this shows.",
-            f"Name it after its video: {', '.join(_media_name(media).stem for media in videos)}",
+            f"Name it after its video: {', '.join(Path(media.file_name).stem for media in videos)}",
         )
     return origins.pop() if origins else 0
 
@@ -163,10 +161,6 @@ def _begins(name: str, start: str) -> bool:
     return bool(re.match(rf"{re.escape(start)}(?![^\W_]|-\d)", name, re.IGNORECASE))
 
 
-def _media_name(media: Media) -> PureWindowsPath:
-    return PureWindowsPath(unquote(media.url or media.relative_url))  # takes both kinds of slash
-
-
 def _last_word(stem: str) -> str:
     return re.split(r"[_\-. ]", stem)[-1]
 
@@ -175,7 +169,6 @@ def _video_named(source: Source, document: Document) -> Media | None:
     named = (
         media
         for media in document.media
-        if _media_name(media).stem.casefold() == source.stem
-        and _media_name(media).suffix.lower() not in _SOUND
+        if Path(media.file_name).stem.casefold() == source.stem and not media.is_sound
     )
     return next(named, None)

@@ -23,6 +23,8 @@ _FIELDS = {
 _ABOUT_SIGNS = (*_FIELDS, "pos", "extra", "reason", "confidence", "tag_confidence")
 _BOTH = frozenset({"both", "both hands", "two", "2", "2h", "2m", "b", "beide", "ambas", "båda"})
 _WHOLE = re.compile(r"(\d+\.0)?")
+_NA = frozenset({"NA", "NaN", "nan", "<NA>", "#N/A"})
+_NEVER_NA = {"upos", "pos", "name_tag", "chain", "function"}
 _WEAK = (Hand.LEFT, Hand.NON_DOMINANT)
 
 
@@ -89,6 +91,19 @@ class Body:
         if at is not None and all(_WHOLE.fullmatch(row.cells[at]) for row in self.rows):
             for row in self.rows:
                 row.cells[at] = row.cells[at].removesuffix(".0")
+
+    def blank_missing(self) -> None:
+        """R and pandas write NA for an empty cell. It may be a gloss, or somebody's initials."""
+        kinds = _NEVER_NA
+        if self.header.ours and not _NA.isdisjoint(self.column("signloci") + self.column("xpos")):
+            kinds = {role.holds for role in self.header.roles} - {"gloss"}
+        for at, role in enumerate(self.header.roles):
+            for row in self.rows if role.holds in kinds else ():
+                if row.cells[at] in _NA and not self._is_glossed_so(row, role, row.cells[at]):
+                    row.cells[at] = ""
+
+    def _is_glossed_so(self, row: Row, role: Role, text: str) -> bool:
+        return role.holds == "lexical" and self.cell(row, "gloss").startswith(text)
 
     def drop_rows_without(self, *kinds: str) -> None:
         """Totals, units and remarks below or among the data."""

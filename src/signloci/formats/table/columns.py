@@ -10,7 +10,7 @@ from signloci import conventions
 from signloci.conventions import Convention
 from signloci.document import Hand
 from signloci.errors import SignlociError
-from signloci.formats.elan.roles import Role
+from signloci.formats.elan.roles import OPTIONS, Role, listed
 from signloci.formats.options import ReadOptions
 from signloci.formats.table import times
 from signloci.formats.table.cells import Row
@@ -50,11 +50,6 @@ _NAMES = {
 _NAME = re.compile("|".join(f"(?P<{holds}>{pattern})" for holds, pattern in _NAMES.items()))
 _LAST_RESORT = 1000  # added to the rank of a vague name, such as `text` or `right`
 _OUR_NAMES = {name.replace("_", ""): name for name in OURS}
-_OPTIONS = {
-    "right": Role("gloss", Hand.RIGHT),
-    "left": Role("gloss", Hand.LEFT),
-    **{name: Role(name) for name in ("gloss", "translation", "mouthing", "pos")},
-}
 
 
 class Header(NamedTuple):
@@ -94,11 +89,11 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> Header | None:
 
 
 def check_options(header: Header, options: ReadOptions, path: Path) -> None:
-    for option in _OPTIONS:
+    for option in OPTIONS:
         names: tuple[str, ...] = getattr(options, option)
         if names and not {*map(_loose, names)} & {*map(_loose, header.names)}:
             raise SignlociError(
-                f"no column {names[0]!r} among {_listed(header.names)}.",
+                f"no column {names[0]!r} among {listed(header.names)}.",
                 f"Give --{option} one of these names.",
                 path=path,
             )
@@ -111,7 +106,7 @@ def no_gloss_column(rows: Sequence[Row], options: ReadOptions, path: Path) -> Si
     asked = (*options.gloss, *options.right, *options.left)
     return SignlociError(
         f"no {f'column {asked[0]!r}' if asked else 'gloss column'} found among "
-        f"{_listed(widest.cells)}.",
+        f"{listed(widest.cells)}.",
         "Name it with --gloss COLUMN, or --right COLUMN --left COLUMN. "
         "If the table has no row of column names, add one.",
         path=path,
@@ -179,7 +174,7 @@ def _named(names: list[str], known: list[Role], options: ReadOptions) -> dict[in
     """An option that is repeated names the columns of signers A, B and so on."""
     places = {_loose(name): at for at, name in reversed(list(enumerate(names)))}
     roles = {}
-    for option, role in _OPTIONS.items():
+    for option, role in OPTIONS.items():
         asked = [places.get(_loose(name)) for name in getattr(options, option)]
         several = role.holds == "gloss" and len(asked) > 1
         for turn, at in enumerate(asked):
@@ -203,7 +198,3 @@ def _squeezed(name: str) -> str:
 
 def _loose(name: str) -> str:
     return unicodedata.normalize("NFC", " ".join(name.lower().split()))
-
-
-def _listed(names: Sequence[str]) -> str:
-    return ", ".join(repr(name[:40]) for name in [name for name in names if name][:40])

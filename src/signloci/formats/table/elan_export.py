@@ -14,7 +14,7 @@ from lxml import etree
 
 from signloci.document import Document
 from signloci.errors import SignlociError
-from signloci.formats import elan
+from signloci.formats import elan, xml
 from signloci.formats.options import ReadOptions
 from signloci.formats.table import layouts, times
 from signloci.formats.table.body import Body
@@ -28,7 +28,6 @@ _NOT_A_TIER = re.compile(
     re.IGNORECASE,
 )
 _SCHEMA = "{http://www.w3.org/2001/XMLSchema-instance}noNamespaceSchemaLocation"
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 class _Tier(NamedTuple):
@@ -138,16 +137,18 @@ def _eaf(tiers: dict[str, _Tier]) -> bytes:
     slots: list[tuple[int, str]] = []
     numbers = count(1)
     for name, (participant, spans) in tiers.items():
-        tier = add(root, "TIER", LINGUISTIC_TYPE_REF="default-lt", TIER_ID=_NOT_XML.sub(" ", name))
+        tier = add(
+            root, "TIER", LINGUISTIC_TYPE_REF="default-lt", TIER_ID=xml.UNSTORABLE.sub(" ", name)
+        )
         if participant:
-            tier.set("PARTICIPANT", _NOT_XML.sub(" ", participant))
+            tier.set("PARTICIPANT", xml.UNSTORABLE.sub(" ", participant))
         for span, number in zip(sorted(spans), numbers, strict=False):
             first, last = f"ts{2 * number - 1}", f"ts{2 * number}"
             slots += [(span.start_ms, first), (span.end_ms, last)]
             references = {"TIME_SLOT_REF1": first, "TIME_SLOT_REF2": last}
             annotation = add(add(tier, "ANNOTATION"), "ALIGNABLE_ANNOTATION", references)
             annotation.set("ANNOTATION_ID", f"a{number}")
-            add(annotation, "ANNOTATION_VALUE").text = _NOT_XML.sub(" ", span.text)
+            add(annotation, "ANNOTATION_VALUE").text = xml.UNSTORABLE.sub(" ", span.text)
     for time, slot in sorted(slots):
         add(order, "TIME_SLOT", TIME_SLOT_ID=slot, TIME_VALUE=str(time))
     add(root, "LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID="default-lt", TIME_ALIGNABLE="true")

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from signloci import limits
 from signloci.document import Document, Sign, Utterance
 from signloci.formats import provenance, stored, timed, tokens
 from signloci.formats.table import writer
@@ -72,7 +73,7 @@ def from_utterance_rows(body: Body, rows: Sequence[Row], document: Document) -> 
                 utterance.extra = (utterance.extra or {}) | {role.key or name: cell}
         document.utterances.append(utterance)
         count += len(utterance.signs)
-        tokens.check_count(count, body.path)
+        limits.check_signs(count, body.path)
 
 
 def from_sign_rows(body: Body, rows: Sequence[Row], document: Document) -> None:

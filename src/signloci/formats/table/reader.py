@@ -6,10 +6,9 @@ from collections.abc import Callable, Sequence
 from itertools import islice, pairwise
 from pathlib import Path
 
-from signloci import files, formats
+from signloci import files, formats, limits
 from signloci.document import Document, Signer
 from signloci.errors import SignlociError
-from signloci.formats import tokens
 from signloci.formats.elan.roles import Role
 from signloci.formats.options import ReadOptions
 from signloci.formats.table import cells, columns, elan_export, layouts
@@ -106,6 +105,7 @@ def _from_rows(
     if not header.ours:
         columns.check_options(header, options, path)
     body = Body(header, rows, path)
+    body.blank_missing()
     if header.ours:
         body.drop_rows_without("gloss", "translation", "draft", "signloci", "utterance_start_ms")
     _check_glosses(body)
@@ -146,7 +146,7 @@ def _documents(
     documents = []
     for name, rows in groups.items():
         documents.append(document := Document(name=name, tiers=_tiers(body.header)))
-        tokens.check_count(len(rows), body.path)
+        limits.check_signs(len(rows), body.path)
         layout(body, rows, document)
         for signer in dict.fromkeys(each.signer for each in document.utterances if each.signer):
             document.signers.setdefault(signer, Signer())
