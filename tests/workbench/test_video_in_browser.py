@@ -24,7 +24,7 @@ WATCH_GLOSSES = """() => {
     if (now) followed.set(Number(now.dataset.at), caption);
     requestAnimationFrame(note);
   };
-  note();
+  requestAnimationFrame(note);  // after the page has drawn the time at which it paused
 }"""
 PLAYED = "({played}) => Array.from(played, (_, n) => [played.start(n), played.end(n)])"
 
