@@ -108,10 +108,16 @@ def translate(
     if convention:
         examples.check_convention(translator, conventions.load(convention).name)
     sentences = [translator.surface.read(line) for line in with_tag_marks(lines)]
-    if translator.direction is Direction.GLOSS2TEXT and translator.surface.wants_tags:
+    lack_tags = any(each.tokens and not each.tags for each in sentences)
+    if translator.direction is Direction.GLOSS2TEXT and translator.surface.wants_tags and lack_tags:
         from signloci import tagging
 
-        named = convention or (learned if learned in conventions.NAMES else "plain")
+        if not convention and learned not in conventions.NAMES:
+            raise SignlociError(
+                f"the glosses must be tagged, which needs your own convention, {learned!r}.",
+                "Name its file with --convention, or give the glosses as token￨TAG.",
+            )
+        named = convention or learned
         predicted = tagging.tag_lines([each.tokens for each in sentences], tagger, named)
         sentences = [
             Sentence(each.tokens, each.tags or tuple(tags))

@@ -52,6 +52,15 @@ def test_tags_tell_a_noun_from_a_verb_unless_they_are_left_out(features):
     assert (found == list(senses.values())) == (features != "none")
 
 
+def test_glosses_are_not_tagged_by_a_stand_in_for_the_users_own_convention(cli, tmp_path):
+    (rules := tmp_path / "mine.toml").write_text('extends = "lse"')
+    train(features="sum", convention=str(rules)).save(model := tmp_path / "m")
+    translate = ("translate", "--model", model)
+    assert "with --convention" in cli(*translate, stdin="GATO PERRO VER").stderr
+    assert cli(*translate, "--convention", rules, stdin="GATO PERRO VER").exit_code == 0
+    assert cli(*translate, stdin="GATO￨NOUN PERRO￨NOUN VER￨VERB").exit_code == 0
+
+
 def test_features_need_tags():
     with pytest.raises(SignlociError, match="needs parts of speech"):
         train([Example(Sentence(("GATO",)), Sentence(("gato",)))], features="sum")

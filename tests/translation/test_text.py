@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from signloci import conventions
 from signloci.translation.spelling import Spelling
 from signloci.translation.text import Casing, balanced, detokenize, split_tagged, tokenize
 
@@ -62,7 +63,7 @@ def test_tags_count_only_when_every_token_has_one():
 
 
 def test_glosses_take_the_case_and_commonest_variant_of_the_corpus():
-    spelling = Spelling.learn(["gato2", "gato2", "gato3", "indx.pro:1sg"], "lse")
+    spelling = Spelling.learn(["gato2", "gato2", "gato3", "indx.pro:1sg"], conventions.load("lse"))
     glosses = ["GATO", "GATO3", "Gato7(2M)", "INDX.PRO:1sg", "NUBE"]
     assert [spelling.conform(gloss) for gloss in glosses] == [
         "gato2",

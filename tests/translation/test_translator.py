@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -122,6 +124,30 @@ def test_a_damaged_model_is_named_as_such(model, tmp_path, damage):
         for name in good.namelist():
             part = json.loads(good.read(name))
             bad.writestr(name, json.dumps(part | damage if name == "phrases.json" else part))
+    with pytest.raises(SignlociError, match="damaged"):
+        translation.load(tmp_path / "bad")
+
+
+@pytest.fixture
+def own_model(tmp_path):
+    rules = tmp_path / "mine.toml"
+    rules.write_text("""signs = [{ pattern = 'N_(?P<text>.+)', kind = "name" }]""")
+    toy.trained(TRAIN[:30], "gloss2text", str(rules)).save(path := tmp_path / "own.model")
+    rules.unlink()
+    return path
+
+
+def test_a_model_carries_the_users_own_convention(own_model):
+    line = [sys.executable, "-m", "signloci", "translate", "--model", own_model]
+    done = subprocess.run(line, input="N_ANNA\n", capture_output=True, text=True, check=True)
+    assert done.stdout.strip(".\n").split()[-1:] == ["Anna"]
+    assert "N" not in done.stdout.split()
+
+
+def test_a_faulty_convention_in_a_model_is_refused(own_model, tmp_path):
+    with zipfile.ZipFile(own_model) as good, zipfile.ZipFile(tmp_path / "bad", "w") as bad:
+        for name in good.namelist():
+            bad.writestr(name, good.read(name).replace(b"N_(?P<text>", b"N_((?P<text>"))
     with pytest.raises(SignlociError, match="damaged"):
         translation.load(tmp_path / "bad")
 

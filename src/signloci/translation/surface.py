@@ -30,7 +30,7 @@ class Surface(Struct, frozen=True, kw_only=True):
             direction=settings.direction,
             language=convention.language if settings.language in ("", "und") else settings.language,
             casing=Casing.learn(example.text.tokens for example in (*examples, *silver)),
-            spelling=Spelling.learn(glosses, convention.name),
+            spelling=Spelling.learn(glosses, convention),
             wants_tags=settings.features != "none",
         )
 

@@ -33,7 +33,7 @@ class Stored(Struct, kw_only=True):
     direction: Direction
     language: str
     spelling: Spelling
-    # The units of each training gloss, since a user's own convention may not be at hand later.
+    # The units of each training gloss, so that they fit `pairs` even if a convention changes.
     units: dict[str, Tokens] = {}
     pairs: list[Aligned] = []
     forecasts: list[Forecast] = []

@@ -35,7 +35,7 @@ def parts() -> dict[str, bytes]:
 def build(sentences: Sequence[Sequence[Word]], path: Path = PATH) -> None:
     casing = Casing.learn(tuple(forms(words)) for words in sentences)
     texts = [casing.neutral(tuple(forms(words))) for words in sentences]
-    units = FromGlosses(Spelling.learn((), "lse"), "es", {}, {})
+    units = FromGlosses(Spelling("lse", lower=False, known={}), "es", {}, {})
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for words in sentences:
         for glosses, phrase in _phrases(words):

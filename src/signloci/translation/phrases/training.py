@@ -50,7 +50,7 @@ def train(data: TrainingData, settings: Settings, report: Report = silent) -> Ph
     to_text = settings.direction is Direction.GLOSS2TEXT
     sides = (pair.source.tokens if to_text else pair.target for pair in data.train)
     glosses = [gloss for side in sides for gloss in side]
-    spelling = Spelling.learn(glosses, conventions.load(settings.convention).name)
+    spelling = Spelling.learn(glosses, conventions.load(settings.convention))
     stored = Stored(direction=settings.direction, language=settings.language, spelling=spelling)
     if isinstance(reader := stored.reader(), FromGlosses):
         stored.units = {gloss: reader.split(gloss) for gloss in dict.fromkeys(glosses)}
