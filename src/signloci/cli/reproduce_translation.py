@@ -26,7 +26,7 @@ from signloci.cli.shared import PATH, data_option, json_option, note, print_tabl
 def translation(
     data: Path | None, output: Path, quick: bool, direction: str | None, seed: int, as_json: bool
 ) -> None:
-    """Train the LSTMs of McGill et al.'s Table 2. It takes about an hour of one core."""
+    """Train the LSTMs of McGill et al.'s Table 2. It takes about 15 minutes of one core."""
     from msgspec.structs import replace
 
     from signloci.experiments.translation import FULL, METRICS, QUICK, TABLE_2, Experiment
