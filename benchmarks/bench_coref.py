@@ -1,6 +1,5 @@
 """The paper's resolver, coreference scores beside scorch, and the report. The input is random."""
 
-import json
 import random
 import subprocess
 import sys
@@ -56,20 +55,19 @@ def theirs(documents):
 
 
 def score_files(documents, scratch):
-    """Our command reads CoNLL-2012. scorch is given its own JSON, so its converter is not timed."""
-    for side, name in enumerate(("gold", "predicted")):
-        (scratch / name).mkdir()
+    """Both start from CoNLL-2012, which scorch first converts to its own JSON."""
+    lines, folders = [], [scratch / "gold", scratch / "predicted"]
+    for side, folder in enumerate(folders):
+        folder.mkdir()
         written = []
         for number, pair in enumerate(documents):
             signs = [Sign("CAT1", chain=str(chain)) for chain in pair[side]]
             written.append(Document(name=str(number), utterances=[Utterance(signs)]))
-            chains = dict(enumerate(map(sorted, clusters(pair[side]))))
-            content = json.dumps({"type": "clusters", "clusters": chains})
-            (scratch / name / f"{number}.json").write_text(content, "utf-8")
-        pipeline.write(written, scratch / f"{name}.conll")
-    line = [sys.executable, "-m", "scorch.main", scratch / "gold", scratch / "predicted"]
+        pipeline.write(written, path := folder.with_suffix(".conll"))
+        lines.append([sys.executable, "-m", "scorch.conll", path, folder])
+    lines.append([sys.executable, "-m", "scorch.main", *folders])
     run = command("score", "coref", scratch / "gold.conll", scratch / "predicted.conll")
-    return run, partial(subprocess.run, line, check=True, capture_output=True)
+    return run, lambda: [subprocess.run(line, check=True, capture_output=True) for line in lines]
 
 
 def cases(data, scratch):

@@ -4,6 +4,7 @@ import json
 import random
 from functools import partial
 
+import psutil
 from harness import Case
 
 from signloci import files
@@ -43,6 +44,8 @@ def load(path):
 
 def beside_json(path, size):
     read = partial(openpose.read_wrapper, path, silent)
+    if psutil.virtual_memory().available < 9 * path.stat().st_size:  # json.load would not fit
+        return Case("read OpenPose", "library", size, read)
     return Case("read OpenPose", "library", size, read, "json.load", partial(load, path))
 
 

@@ -4,6 +4,7 @@ Each `bench_<area>.py` has `cases(data, scratch)`, which yields Cases. Work done
 not timed. `data` is the folder of real corpora, and `scratch` an empty folder.
 """
 
+import ctypes
 import gc
 import multiprocessing
 import subprocess
@@ -65,6 +66,8 @@ def measure(run: Callable[[], object], self_timed: bool = False) -> Measurement:
 
 
 def _time(run, self_timed, pipe):
+    gc.collect()
+    ctypes.CDLL(None).malloc_trim(0)  # or the work would reuse, unseen, what setting it up freed
     pipe.send(psutil.Process().memory_info().rss)
     times: list[float] = []
     while not times or (not self_timed and sum(times) < SECONDS and len(times) < REPEATS):
