@@ -1,10 +1,12 @@
-"""Reading pose: a real file, and OpenPose files of three cameras up to an hour long."""
+"""Reading pose: a real file, and OpenPose files of three cameras.
+
+The longest is ten minutes, since json.load takes 200 MB of memory for each.
+"""
 
 import json
 import random
 from functools import partial
 
-import psutil
 from harness import Case
 
 from signloci import files
@@ -44,18 +46,16 @@ def load(path):
 
 def beside_json(path, size):
     read = partial(openpose.read_wrapper, path, silent)
-    if psutil.virtual_memory().available < 9 * path.stat().st_size:  # json.load would not fit
-        return Case("read OpenPose", "library", size, read)
     return Case("read OpenPose", "library", size, read, "json.load", partial(load, path))
 
 
 def cases(data, scratch):
     real = data / "dgs-corpus" / "1413703_openpose.json.gz"
-    yield beside_json(real, "15 minutes, one camera, no faces, gzipped")
-    for name, minutes in (("short.json.gz", 6), ("short.json", 6), ("hour.json", 60)):
+    yield beside_json(real, "15 min, one camera, no faces, gzipped")
+    for name, minutes in (("short.json.gz", 1), ("short.json", 1), ("long.json", 10)):
         path = three_cameras(data, scratch / name, minutes)
         packed = ", gzipped" if files.is_gzipped(path) else ""
-        yield beside_json(path, f"{minutes} minutes, three cameras{packed}")
+        yield beside_json(path, f"{minutes} min, three cameras{packed}")
         path.unlink()
     read = partial(posefile.read, data / "pose" / "asl_house.pose")
     yield Case("read .pose", "library", "73 frames", read)
