@@ -8,8 +8,8 @@ from time import perf_counter
 from harness import Case, command
 
 from signloci import conventions
+from signloci.conventions.linearize import linearize
 from signloci.document import Document, Hand, Sign, Utterance
-from signloci.linearize import linearize
 
 
 def read_afresh(convention, glosses):

@@ -9,8 +9,8 @@ import scorch.scores
 from harness import Case, command
 
 from signloci import conventions, coref, pipeline, report
+from signloci.conventions.linearize import linearize
 from signloci.document import Document, HandPose, Sign, Utterance
-from signloci.linearize import linearize
 from signloci.metrics.coref import Scores, score
 
 # A fifth of the signs are points, as in DGS conversation.

@@ -11,8 +11,9 @@ from lxml import etree
 from msgspec.structs import replace
 
 import signloci
-from signloci import files, formats
+from signloci import formats
 from signloci.formats.options import ReadOptions
+from signloci.support import files
 
 
 def read(path):

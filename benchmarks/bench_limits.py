@@ -8,7 +8,7 @@ from functools import partial
 
 from harness import Case
 
-from signloci import limits
+from signloci.support import limits
 
 MEMORY, SECONDS = 1536 * limits.MEGABYTE, 15
 

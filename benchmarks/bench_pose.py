@@ -9,9 +9,9 @@ from functools import partial
 
 from harness import Case
 
-from signloci import files
 from signloci.formats.pose import openpose, posefile
-from signloci.progress import silent
+from signloci.support import files
+from signloci.support.progress import silent
 
 
 def three_cameras(data, path, minutes):

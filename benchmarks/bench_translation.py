@@ -8,8 +8,9 @@ from nltk.translate.meteor_score import single_meteor_score
 from rouge_score.rouge_scorer import RougeScorer
 from sacrebleu.metrics import BLEU, CHRF
 
-from signloci import files, pairs, translation
+from signloci import pairs, translation
 from signloci.metrics.translation import score
+from signloci.support import files
 from signloci.translation import rules
 
 CORPORA = {

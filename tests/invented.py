@@ -3,8 +3,8 @@
 from itertools import groupby
 
 from signloci import conventions
+from signloci.conventions.linearize import linearize
 from signloci.document import Document, HandPose, Sign, Utterance
-from signloci.linearize import linearize
 
 
 def signed(text, convention="dgs", name="invented"):

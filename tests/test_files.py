@@ -1,6 +1,7 @@
 import pytest
 
-from signloci import SignlociError, files, limits, modelfile
+from signloci import SignlociError
+from signloci.support import files, limits, modelfile
 
 TEXT = "gloss;text\nNIÑO;“el niño”\n"
 

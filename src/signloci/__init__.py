@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from signloci.document import Chain, Document, Kind, Sign, Utterance
-    from signloci.errors import SignlociError
     from signloci.pipeline.library import annotate, demo_document, read, read_all, write
+    from signloci.support.errors import SignlociError
 
 __version__ = "0.1.0"
 __all__ = [
@@ -29,7 +29,7 @@ if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
     def __getattr__(name: str) -> object:
         """Import the library at first use, so that `signloci --help` starts at once."""
         if name in __all__:
-            for home in ("errors", "document", "pipeline.library"):
+            for home in ("support.errors", "document", "pipeline.library"):
                 if hasattr(module := import_module(f"signloci.{home}"), name):
                     return getattr(module, name)
         raise AttributeError(f"module 'signloci' has no attribute {name!r}")

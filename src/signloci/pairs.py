@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict
 
-from signloci import batch, conventions, files, formats, pipeline
+from signloci import conventions, formats, pipeline
+from signloci.conventions.linearize import linearize
+from signloci.corpus import batch
 from signloci.document import TAG_MARK, Document, Sign, Utterance
-from signloci.errors import SignlociError
 from signloci.formats.conllu.words import BEFORE
 from signloci.formats.options import ReadOptions
 from signloci.formats.tokens import with_tag_marks
-from signloci.linearize import linearize
-from signloci.progress import Report, silent
+from signloci.support import files
+from signloci.support.errors import SignlociError
+from signloci.support.progress import Report, silent
 from signloci.translation import Translator, examples, rules, spanish
 from signloci.translation.base import Direction, Example, Sentence
 from signloci.translation.text import detokenize, join_tagged, read_text, split_tagged

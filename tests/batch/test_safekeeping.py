@@ -121,12 +121,12 @@ def test_a_run_killed_while_writing_leaves_the_old_file_whole(tmp_path):
     output = tmp_path / "out.txt"
     output.write_text("OLD\n")
     program = (
-        "import sys, time, pathlib, signloci.files\n"
+        "import sys, time, pathlib, signloci.support.files\n"
         "def chunks():\n"
         "    yield b'NEW ' * 100_000\n"
         "    print('writing', flush=True)\n"
         "    time.sleep(60)\n"
-        "signloci.files.write_chunks(pathlib.Path(sys.argv[1]), chunks())"
+        "signloci.support.files.write_chunks(pathlib.Path(sys.argv[1]), chunks())"
     )
     with subprocess.Popen([sys.executable, "-c", program, output], stdout=subprocess.PIPE) as child:
         assert child.stdout.readline().strip() == b"writing"

@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from signloci import conventions, limits
-from signloci.errors import SignlociError
+from signloci import conventions
+from signloci.support import limits
+from signloci.support.errors import SignlociError
 
 
 def read(name, gloss):

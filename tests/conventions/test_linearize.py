@@ -4,10 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from signloci import conventions, limits
+from signloci import conventions
+from signloci.conventions.linearize import linearize
 from signloci.document import Document, Hand, Sign, Signer, Utterance
-from signloci.errors import SignlociError
-from signloci.linearize import linearize
+from signloci.support import limits
+from signloci.support.errors import SignlociError
 
 
 def right(gloss, start=None, end=None, **more):

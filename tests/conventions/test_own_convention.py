@@ -10,10 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import signloci
-from signloci import conventions, limits
+from signloci import conventions
 from signloci.conventions import schema
 from signloci.document import Document
-from signloci.errors import SignlociError
+from signloci.support import limits
+from signloci.support.errors import SignlociError
 
 GUIDE = Path(__file__).parents[2] / "docs" / "new-convention.md"
 BUILT_IN = Path(conventions.__file__).with_name("builtin")

@@ -6,10 +6,10 @@ from collections import Counter
 import pytest
 
 from signloci import conventions, pipeline
+from signloci.conventions.linearize import linearize
+from signloci.corpus.survey import survey
 from signloci.document import Document, Sign, Utterance
 from signloci.experiments import linearisation
-from signloci.linearize import linearize
-from signloci.survey import survey
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from signloci import conventions
-from signloci.errors import SignlociError
+from signloci.support.errors import SignlociError
 
 
 def unread():

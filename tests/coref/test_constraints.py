@@ -7,6 +7,7 @@ from invented import chains, signed
 
 from signloci import coref, pipeline
 from signloci.coref import constraints
+from signloci.coref.resolution import Resolution
 from signloci.document import Link
 
 GAP = " TO-RUN1" * 10 + " "
@@ -118,9 +119,9 @@ def test_a_person_may_name_a_chain():
 def test_the_referent_is_the_best_name_in_the_chain():
     document = signed("$INDEX1 TO-RUN1 GIRL1 $ALPHA1:I-D-A DOG1")
     links = {place: Link(place + 1) for place in range(3)}
-    constraints.apply(document, links, confidence={0: 0.8})
+    constraints.apply(document, Resolution(links=links, confidence={0: 0.8}))
     assert (document.signs[0].referent, document.signs[0].confidence) == ("$ALPHA1:I-D-A", 0.8)
-    constraints.apply(document, links, naming={2: 1.0, 4: 9.0})
+    constraints.apply(document, Resolution(links=links, naming={2: 1.0, 4: 9.0}))
     assert (document.signs[0].referent, document.signs[0].confidence) == ("GIRL1", None)
 
 
@@ -141,11 +142,11 @@ def test_any_links_and_any_corrections(glosses, antecedents, corrections, ran_be
     signs = document.signs
     links = {place: Link(antecedent) for place, antecedent in antecedents.items()}
     if ran_before:
-        constraints.apply(document, links)
+        constraints.apply(document, Resolution(links=links))
     for place, chain in corrections.items():
         correct(signs[place], chain=chain)
     adopted = {n: s.chain for n, s in enumerate(signs) if s.chain in {*corrections.values()} - {""}}
-    constraints.apply(document, links)
+    constraints.apply(document, Resolution(links=links))
 
     assert {
         place: signs[place].chain for place in {*adopted, *corrections}
@@ -157,5 +158,5 @@ def test_any_links_and_any_corrections(glosses, antecedents, corrections, ran_be
         if sign.link and sign.link.antecedent is not None:
             assert signs[sign.link.antecedent].chain == sign.chain != ""
     once = labels(document)
-    constraints.apply(document, links)
+    constraints.apply(document, Resolution(links=links))
     assert labels(document) == once

@@ -12,7 +12,7 @@ from signloci import coref, pipeline
 from signloci.coref.nearest import Neighbours
 from signloci.coref.referents import participants
 from signloci.document import Document, HandPose, Kind, Reading, Sign, Signer, Utterance
-from signloci.errors import SignlociError
+from signloci.support.errors import SignlociError
 
 READINGS = {
     "I": Reading(kind=Kind.POINT, person=1),

@@ -6,9 +6,9 @@ import pytest
 from invented import signed
 
 from signloci import coref, pipeline
-from signloci.errors import SignlociError
 from signloci.experiments import dgs_coref
 from signloci.metrics.coref_documents import align
+from signloci.support.errors import SignlociError
 
 STORY = "I1=1 CAT1=2 $INDEX1=2 B: YOU1=1 DOG1 $INDEX1=2"
 GUESS = "I1=a CAT1=b $INDEX1=b B: YOU1=a DOG1=c $INDEX1=c"

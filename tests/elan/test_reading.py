@@ -6,7 +6,8 @@ from eafs import GERMAN, LEFT, RIGHT, STORY, aligned, eaf_text, make_eaf, referr
 from speach import elan as speach
 
 import signloci
-from signloci import SignlociError, limits
+from signloci import SignlociError
+from signloci.support import limits
 
 
 def timeline(document):

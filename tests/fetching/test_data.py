@@ -9,8 +9,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from signloci import datasets
-from signloci.errors import SignlociError
+from signloci.corpus import datasets
+from signloci.support.errors import SignlociError
 
 DGS = "/www.sign-lang.uni-hamburg.de/meinedgs"
 

@@ -7,9 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from invented import signed
 
-from signloci import limits, mentions
-from signloci.errors import SignlociError
+from signloci import mentions
 from signloci.formats import conll2012
+from signloci.support import limits
+from signloci.support.errors import SignlociError
 
 
 def file_of(labels, title="(story); part 000"):

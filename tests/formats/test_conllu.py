@@ -5,8 +5,9 @@ from documents import dumped, lines, round_trip
 from invented import signed
 
 import signloci
-from signloci import files, mentions
-from signloci.errors import SignlociError
+from signloci import mentions
+from signloci.support import files
+from signloci.support.errors import SignlociError
 
 
 def tabbed(text):

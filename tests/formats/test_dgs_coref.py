@@ -4,7 +4,7 @@ import pytest
 
 from signloci import pipeline
 from signloci.document import Hand, HandPose
-from signloci.errors import SignlociError
+from signloci.support.errors import SignlociError
 
 
 def entry(english, start, tip=(300, 150), **more):

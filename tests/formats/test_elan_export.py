@@ -6,7 +6,7 @@ from documents import lines
 from lxml import etree
 
 import signloci
-from signloci.errors import SignlociError
+from signloci.support.errors import SignlociError
 
 ANNOTATIONS = [
     ("GlossR S1", "Ana", 0, 400, "KAT"),

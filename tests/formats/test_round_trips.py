@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 import signloci
 from signloci import pipeline
 from signloci.document import LABELS, Document, Sign, Utterance
-from signloci.errors import SignlociError
 from signloci.formats import jsonl
+from signloci.support.errors import SignlociError
 
 SAMPLES = Path(__file__).parent / "samples"
 UNSHRUNK = settings(phases=[Phase.generate])  # shrinking whole documents takes minutes

@@ -4,7 +4,7 @@ from lxml import etree
 
 import signloci
 from signloci.document import Hand
-from signloci.errors import SignlociError
+from signloci.support.errors import SignlociError
 
 DATABASE = """<SIGNSTREAM-DATABASE>
 <PARTICIPANTS><PARTICIPANT ID="0" LABEL="Kim"/></PARTICIPANTS>

@@ -9,9 +9,9 @@ from documents import lines, plain
 from openpyxl import Workbook
 
 import signloci
-from signloci import limits
 from signloci.document import Hand
-from signloci.errors import SignlociError
+from signloci.support import limits
+from signloci.support.errors import SignlociError
 
 CLEAN = "Start,End,Glosa,Español,Notes\n0,900,NIÑO CAER,El niño se cayó,rápido\n1000,2500,SÍ,Sí,\n"
 

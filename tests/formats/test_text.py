@@ -5,9 +5,10 @@ import gzip
 import pytest
 from documents import dumped, lines
 
-from signloci import limits, pairs, pipeline
+from signloci import pairs, pipeline
 from signloci.document import Document, Sign, Utterance
-from signloci.errors import SignlociError
+from signloci.support import limits
+from signloci.support.errors import SignlociError
 
 GLOSSES = "CAT SLEEP\n\nIX DOG SEE\n"
 TEXT = "The cat sleeps.\nYes.\nIt sees a dog.\n"

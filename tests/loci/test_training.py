@@ -10,7 +10,7 @@ from scipy.optimize import check_grad
 
 from signloci import coref, pipeline
 from signloci.coref.loci import glossary, lessons, model, training
-from signloci.errors import SignlociError
+from signloci.support.errors import SignlociError
 
 THINGS = ["SPOON1", "TABLE1", "LAMP1", "BOOK1", "CHAIR1", "APPLE1", "SHOE1"]
 FROZEN = Path(__file__).with_name("version-1.resolver")

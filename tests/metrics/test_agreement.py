@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from nltk.metrics.agreement import AnnotationTask
 
 from signloci import conventions, pipeline
+from signloci.conventions.linearize import linearize
 from signloci.document import Document, Sign, Utterance
-from signloci.errors import SignlociError
-from signloci.linearize import linearize
 from signloci.metrics import agreement
+from signloci.support.errors import SignlociError
 from signloci.workbench import edits
 from signloci.workbench.store import Project
 

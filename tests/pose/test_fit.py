@@ -9,9 +9,9 @@ from pose.invented import in_a_mirror, person, sign, story, transcript, write_fo
 
 from signloci import pipeline
 from signloci.document import PoseTrack, Sign
-from signloci.errors import SignlociError
 from signloci.formats import pose
 from signloci.formats.pose import fit, geometry, skeleton
+from signloci.support.errors import SignlociError
 
 
 def poses(signs):

@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pose.invented import camera, person, sign, transcript, write_folder, write_wrapper
 
-from signloci import limits
 from signloci.document import JOINTS
-from signloci.errors import SignlociError
 from signloci.formats import pose
 from signloci.formats.pose import openpose
-from signloci.progress import silent
+from signloci.support import limits
+from signloci.support.errors import SignlociError
+from signloci.support.progress import silent
 
 TIP = JOINTS.index("right hand 8")
 

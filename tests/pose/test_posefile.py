@@ -8,11 +8,11 @@ from pose.invented import sign, transcript
 from pose_format import Pose
 from pose_format.numpy import NumPyPoseBody
 
-from signloci import errors
 from signloci.document import JOINTS
-from signloci.errors import SignlociError
 from signloci.formats import pose
 from signloci.formats.pose import posefile
+from signloci.support import errors
+from signloci.support.errors import SignlociError
 
 MEDIAPIPE = ("RIGHT_HAND_LANDMARKS", "INDEX_FINGER_TIP"), ("POSE_LANDMARKS", "LEFT_SHOULDER")
 OPENPOSE = ("hand_right_keypoints_2d", "I_DIP"), ("pose_keypoints_2d", "LShoulder")

@@ -8,8 +8,8 @@ from pose.invented import camera, in_a_mirror, person, sign, transcript, write_f
 
 from signloci import pipeline
 from signloci.document import HandPose, Media, Signer
-from signloci.errors import SignlociError
 from signloci.formats import pose
+from signloci.support.errors import SignlociError
 
 TO_THE_RIGHT, TO_THE_LEFT = [[person((400, 280))]] * 5, [[person((880, 280))]] * 5
 

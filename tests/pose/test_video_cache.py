@@ -5,10 +5,10 @@ import pytest
 from pose.invented import sign, transcript
 from pose_format import Pose
 
-from signloci import errors
-from signloci.errors import SignlociError
 from signloci.formats import pose
 from signloci.formats.pose import video
+from signloci.support import errors
+from signloci.support.errors import SignlociError
 
 
 @pytest.fixture(autouse=True)

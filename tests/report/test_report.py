@@ -6,9 +6,9 @@ from lxml import html
 
 from signloci import coref, pipeline, report
 from signloci.document import Candidate, Document, Link
-from signloci.errors import SignlociError
 from signloci.report import mistakes
 from signloci.report.mistakes import Fault
+from signloci.support.errors import SignlociError
 
 
 def resolved(text, **options):

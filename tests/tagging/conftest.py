@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from signloci import conventions
+from signloci.conventions.linearize import linearize
 from signloci.formats import text
-from signloci.linearize import linearize
 
 # Against the word list, this corpus has BICICLETA as a verb after I, and MOTIVO as a conjunction.
 CORPUS = """\

@@ -7,7 +7,8 @@ import pytest
 import torch
 
 import signloci
-from signloci import SignlociError, modelfile, tagging
+from signloci import SignlociError, tagging
+from signloci.support import modelfile
 from signloci.tagging.neural import embeddings
 from signloci.tagging.neural.network import CRF
 from signloci.tagging.tagger import VERSIONS

@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 import signloci
-from signloci import SignlociError, modelfile, tagging
+from signloci import SignlociError, tagging
 from signloci.document import UPOS
+from signloci.support import modelfile
 from signloci.tagging.base import UNTAGGED, Example, TagSet
 from signloci.tagging.fitting import Problem
 from signloci.tagging.tagger import VERSIONS

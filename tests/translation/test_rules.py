@@ -1,7 +1,7 @@
 import pytest
 
 from signloci import pairs
-from signloci.errors import SignlociError
+from signloci.support.errors import SignlociError
 from signloci.translation import rules, spanish
 from signloci.translation.words import Word
 

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from nltk.translate.meteor_score import single_meteor_score
 from rouge_score.rouge_scorer import RougeScorer
 
-from signloci.errors import SignlociError
 from signloci.metrics import significance
 from signloci.metrics.translation import compare, meteor, rouge_l, score, side_of
+from signloci.support.errors import SignlociError
 
 WORDS = st.lists(st.sampled_from("abcde"), max_size=14)
 GOLD = ["¿Dónde vive el niño?", "La lluvia no para, dice Ana.", "Mañana vendrán dos gatos."] * 9

@@ -10,7 +10,7 @@ from translation import toy
 import signloci
 from signloci import translation
 from signloci.document import Document, Sign, Utterance
-from signloci.errors import SignlociError
+from signloci.support.errors import SignlociError
 
 TRAIN, UNSEEN = toy.lines()[:105], toy.lines()[105:]
 FROZEN = Path(__file__).parent / "frozen" / "phrases-1.model"

@@ -5,9 +5,9 @@ import pytest
 from pose.invented import sign, transcript
 
 from signloci.document import Hand
-from signloci.errors import SignlociError
 from signloci.formats import pose
 from signloci.formats.pose import posefile
+from signloci.support.errors import SignlociError
 
 
 @pytest.fixture(autouse=True)

@@ -8,8 +8,8 @@ import eafs
 import pytest
 from projects import add, client, command, edit, serving, story
 
-from signloci import limits
 from signloci.document import Media
+from signloci.support import limits
 from signloci.workbench.media import Library
 from signloci.workbench.store import Project
 

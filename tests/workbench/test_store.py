@@ -12,7 +12,7 @@ import pytest
 from projects import DOG, add, give, saved, story
 
 from signloci import pipeline
-from signloci.errors import SignlociError
+from signloci.support.errors import SignlociError
 from signloci.workbench.layers import layer_documents, read_layers
 from signloci.workbench.store import Project
 

@@ -8,7 +8,7 @@ import click
 
 from signloci.cli.groups import main
 from signloci.cli.shared import PATH, json_option, note, print_table, read_options
-from signloci.errors import SignlociError
+from signloci.support.errors import SignlociError
 
 if TYPE_CHECKING:
     from signloci.document import Document

@@ -17,7 +17,7 @@ from signloci.cli.shared import (
 )
 
 if TYPE_CHECKING:
-    from signloci.batch import Job, Outcome
+    from signloci.corpus.batch import Job, Outcome
 
 _FORMATS = ("eaf", "conllu", "conll", "csv", "tsv", "jsonl", "txt", "html")
 _LABELS = ("lexical", "upos", "xpos", "name", "chain", "referent", "function")
@@ -81,7 +81,7 @@ def annotate(
     INPUT is a transcript or a folder of them. Labels that a person gave are kept, also those
     corrected in an earlier OUT.
     """
-    from signloci.batch import Job, find_inputs
+    from signloci.corpus.batch import Job, find_inputs
 
     if reading["pose"] or reading["video"]:
         if no_pose:
@@ -118,7 +118,7 @@ def convert(
     **reading: Any,
 ) -> None:
     """Change the format, without running any model."""
-    from signloci.batch import Job
+    from signloci.corpus.batch import Job
 
     job = Job(
         reading=reading | {"pose": False}, annotate=False, lexical=lexical, overwrite=overwrite
@@ -129,7 +129,7 @@ def convert(
 def _run(
     job: "Job", inputs: tuple[Path, ...], output: str, to: str | None, workers: int | None
 ) -> None:
-    from signloci import batch
+    from signloci.corpus import batch
 
     path = Path(output)
     if path.is_dir() or output.endswith(("/", "\\")) or not path.suffix:

@@ -8,7 +8,7 @@ import click
 
 from signloci.cli.groups import score
 from signloci.cli.shared import PATH, json_option, note, print_table, read_options
-from signloci.errors import SignlociError
+from signloci.support.errors import SignlociError
 
 if TYPE_CHECKING:
     from signloci.document import Document
@@ -71,12 +71,13 @@ def _is_conll(path: Path) -> bool:
 def _read(path: Path, reading: dict[str, Any]) -> list["Document"]:
     """CoNLL-2012 is already in linear order and may be speech, so it needs no convention."""
     if path.is_dir():
-        from signloci import batch
+        from signloci.corpus import batch
 
         return [each for inner in batch.find_inputs([path]) for each in _read(inner, reading)]
-    from signloci import conventions, files, pipeline
+    from signloci import conventions, pipeline
+    from signloci.conventions.linearize import linearize
     from signloci.formats import conll2012
-    from signloci.linearize import linearize
+    from signloci.support import files
 
     if not _is_conll(path):
         return pipeline.read_all(path, pose=False, **reading)

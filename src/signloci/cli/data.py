@@ -7,7 +7,7 @@ import click
 
 from signloci.cli.groups import main
 from signloci.cli.shared import data_option, note, print_table, progress
-from signloci.errors import SignlociError
+from signloci.support.errors import SignlociError
 
 
 @main.group("data")
@@ -20,7 +20,7 @@ def data_group() -> None:
 @data_option
 def list_(name: str | None, data: Path | None) -> None:
     """Show the corpora and how much of each you have, or the terms and files of one."""
-    from signloci import datasets
+    from signloci.corpus import datasets
 
     root = datasets.folder(data)
     if name:
@@ -73,7 +73,7 @@ def get(
 
     dgs-corpus takes the IDS of transcripts: signloci data get dgs-corpus 1413703 --pose
     """
-    from signloci import datasets
+    from signloci.corpus import datasets
 
     dataset = datasets.find(name)
     if dataset.takes_ids and not ids:
@@ -104,7 +104,7 @@ def get(
 
 
 def _terms(name: str) -> str:
-    from signloci import datasets
+    from signloci.corpus import datasets
 
     dataset = datasets.find(name)
     cited = (f"Cite: {citation}" for citation in dataset.citations)

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from signloci import __version__
-from signloci.errors import SignlociError
+from signloci.support.errors import SignlociError
 
 
 class _Main(click.Group):

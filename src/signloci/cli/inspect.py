@@ -10,7 +10,7 @@ from signloci.cli.groups import main
 from signloci.cli.shared import PATH, json_option, note, print_table, progress, read_options
 
 if TYPE_CHECKING:
-    from signloci.survey import FileSummary, Survey
+    from signloci.corpus.survey import FileSummary, Survey
 
 
 @main.command()
@@ -37,8 +37,9 @@ def inspect(
     """
     import msgspec
 
-    from signloci import batch, conventions
-    from signloci.survey import survey
+    from signloci import conventions
+    from signloci.corpus import batch
+    from signloci.corpus.survey import survey
 
     if options["convention"]:
         conventions.load(options["convention"])  # a fault in it is one error, not one a file

@@ -15,7 +15,7 @@ def linearisation(data: Path | None, as_json: bool) -> None:
     """Lexical glosses from raw iSignos ones, beside the training file of McGill et al."""
     import msgspec
 
-    from signloci import datasets
+    from signloci.corpus import datasets
     from signloci.experiments.linearisation import GLOSS, RAW, SPANISH, compare
 
     found = compare(datasets.require("isignos", RAW, GLOSS, SPANISH, data=data))

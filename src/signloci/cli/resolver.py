@@ -30,9 +30,11 @@ def train_resolver(data: tuple[Path, ...], output: Path, tagger: Path | None, **
     Only the chains, referents and functions that a person gave count. With few of them, the weights
     stay close to the shipped ones. Use the model with `annotate --resolver MODEL`.
     """
-    from signloci import batch, modelfile, pipeline
+    from signloci import pipeline
     from signloci.coref.loci import model
+    from signloci.corpus import batch
     from signloci.experiments import coref_refit
+    from signloci.support import modelfile
 
     modelfile.check_target(output)
     paths = batch.find_inputs(data)
@@ -69,9 +71,10 @@ def train_resolver(data: tuple[Path, ...], output: Path, tagger: Path | None, **
 )
 def reproduce_coref(data: Path | None, as_json: bool, fit: Path | None) -> None:
     """Table 1 of Yin et al. 2021, for their resolver, a simple rule and the locus tracker."""
-    from signloci import datasets, files
     from signloci.coref.loci import model
+    from signloci.corpus import datasets
     from signloci.experiments import coref, coref_data, coref_systems
+    from signloci.support import files
 
     if fit:
         datasets.require("dgs-points", data=data)

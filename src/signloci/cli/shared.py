@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
-from signloci.progress import Report
+from signloci.support.progress import Report
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -52,6 +52,7 @@ def stacked(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 # These two give keyword arguments for `pipeline.read_all`, and the third for `pipeline.annotate`.
 read_options = stacked(
     convention_option,
+    click.option("--point", multiple=True, metavar="REGEX", help="Glosses that match are points."),
     *(
         click.option(
             f"--{name}",

@@ -72,7 +72,8 @@ def train_tagger(
     """
     if method != "neural" and (embeddings or epochs):
         raise click.UsageError("--embeddings and --epochs need --method neural.")
-    from signloci import modelfile, tagging
+    from signloci import tagging
+    from signloci.support import modelfile
     from signloci.tagging import gold
 
     modelfile.check_target(output)
@@ -173,7 +174,8 @@ def score_tags(
 
 def _read(paths: Iterable[Path], reading: dict[str, Any], expected: str = "") -> list["Document"]:
     """A file whose glosses do not show their convention is read by that of the others."""
-    from signloci import batch, pipeline
+    from signloci import pipeline
+    from signloci.corpus import batch
 
     def read(path: Path) -> list["Document"]:
         return pipeline.read_all(path, pose=False, expected_convention=expected, **reading)

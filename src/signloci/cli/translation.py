@@ -19,7 +19,7 @@ from signloci.cli.shared import (
     read_options,
     stacked,
 )
-from signloci.errors import SignlociError
+from signloci.support.errors import SignlociError
 
 if TYPE_CHECKING:
     from signloci.metrics.translation import Score, Side
@@ -117,8 +117,9 @@ def train_translator(
             raise click.UsageError(f"--{name} needs --method {' or '.join(_METHODS_OF[name])}.")
     if method == "pretrained" and "base" not in given:
         raise click.UsageError("--method pretrained needs --base, such as google/flan-t5-small.")
-    from signloci import files, modelfile, pairs, translation
+    from signloci import pairs, translation
     from signloci.formats.options import ReadOptions
+    from signloci.support import files, modelfile
 
     modelfile.check_target(output)
     reading["convention"] = reading["convention"] or ""
@@ -210,7 +211,7 @@ def translate(
 
 
 def _lines(file: Path) -> list[str]:
-    from signloci import files, limits
+    from signloci.support import files, limits
 
     if file != Path("-"):
         return files.read_lines(file)

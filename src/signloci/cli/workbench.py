@@ -9,7 +9,7 @@ import click
 
 from signloci.cli.groups import main
 from signloci.cli.shared import PATH, model_options, note, pose_options, progress, read_options
-from signloci.errors import SignlociError
+from signloci.support.errors import SignlociError
 
 if TYPE_CHECKING:
     from signloci.document import Document
@@ -55,7 +55,7 @@ def serve(project: Path, inputs: tuple[Path, ...], **options: Any) -> None:
     from functools import partial
 
     from signloci import pipeline
-    from signloci.batch import relative_names
+    from signloci.corpus.batch import relative_names
 
     def take(*names: str) -> dict[str, Any]:
         return {name: options.pop(name) for name in names}

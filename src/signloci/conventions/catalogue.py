@@ -8,11 +8,11 @@ from pathlib import Path
 
 import msgspec
 
-from signloci import files, limits
 from signloci.conventions import checks, schema
 from signloci.conventions.engine import Convention
 from signloci.document import Document
-from signloci.errors import SignlociError
+from signloci.support import files, limits
+from signloci.support.errors import SignlociError
 
 NAMES = ("dgs", "lse", "swl", "asl", "bsl", "auslan", "ngt", "phoenix", "plain")
 

@@ -19,7 +19,7 @@ from signloci.conventions.schema import (
     TierRule,
 )
 from signloci.document import UPOS, Function, Hand, Kind
-from signloci.errors import SignlociError
+from signloci.support.errors import SignlociError
 
 _PATTERN_HELP = (
     "A pattern is a regular expression in 'single quotes'. "

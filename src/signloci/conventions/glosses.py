@@ -10,10 +10,10 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from signloci import limits
 from signloci.conventions.schema import Definition, SignRule
 from signloci.document import Kind, Reading
-from signloci.errors import SignlociError
+from signloci.support import limits
+from signloci.support.errors import SignlociError
 
 GROUPS = ("text", "letters", "locus", "source", "goal")
 """The named groups of a pattern that have a meaning of their own."""

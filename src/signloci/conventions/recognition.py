@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 
-from signloci import limits
 from signloci.conventions.catalogue import NAMES, load
 from signloci.conventions.engine import Convention
 from signloci.conventions.glosses import cleaned, compiled
-from signloci.errors import SignlociError
+from signloci.support import limits
+from signloci.support.errors import SignlociError
 
 SAMPLE = 20_000
 """Glosses looked at, from the start of the file."""

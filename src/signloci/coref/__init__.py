@@ -3,8 +3,9 @@
 from os import PathLike
 from pathlib import Path
 
+from signloci.coref import constraints
 from signloci.document import Document
-from signloci.errors import SignlociError
+from signloci.support.errors import SignlociError
 
 RESOLVERS = ("loci", "paper")
 
@@ -17,11 +18,13 @@ def resolve(document: Document, resolver: str | PathLike[str] = "loci") -> None:
     if resolver == "paper":
         from signloci.coref import multigraph
 
-        multigraph.resolve(document)
+        constraints.apply(document, multigraph.resolve(document))
     elif resolver == "loci" or Path(resolver).exists():
         from signloci.coref.loci import resolve as track_loci
 
-        track_loci(document, None if resolver == "loci" else Path(resolver))
+        constraints.apply(
+            document, track_loci(document, None if resolver == "loci" else Path(resolver))
+        )
     else:
         raise SignlociError(
             f"there is no resolver or model file called {str(resolver)!r}.",

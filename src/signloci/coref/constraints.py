@@ -15,15 +15,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
-from types import MappingProxyType
-from typing import Any
 
 from signloci.coref.referents import participants, referent_of
+from signloci.coref.resolution import Resolution
 from signloci.document import Document, Link, Sign
 
 MODEL_ID = re.compile(r"c\d+")
 _CORRECTIONS_IN_A_ROW = 100  # looking no further keeps the time linear, and ends a loop of links
-_NOTHING: Mapping[int, Any] = MappingProxyType({})
 
 
 def fixed_chains(signs: Sequence[Sign]) -> dict[int, str]:
@@ -35,20 +33,14 @@ def fixed_chains(signs: Sequence[Sign]) -> dict[int, str]:
     return fixed
 
 
-def apply(
-    document: Document,
-    links: Mapping[int, Link],
-    *,
-    naming: Mapping[int, float] = _NOTHING,
-    functions: Mapping[int, str] = _NOTHING,
-    confidence: Mapping[int, float] = _NOTHING,
-) -> None:
-    """Replace the chains, referents, functions, links and confidences of any earlier run.
-
-    Every mapping is by place in `document.signs`. A link may lead forwards; one with no antecedent
-    makes its sign a mention by itself. `naming` scores (above zero) say which signs name their
-    chain best. `functions` are for points whose gloss does not say, or says too little.
-    """
+def apply(document: Document, found: Resolution) -> None:
+    """Replace the chains, referents, functions, links and confidences of any earlier run."""
+    links, naming, functions, confidence = (
+        found.links,
+        found.naming,
+        found.functions,
+        found.confidence,
+    )
     signs = document.signs
     meant = participants(document)
     chain_of = _chains(signs, links, meant)
@@ -68,6 +60,19 @@ def apply(
             signs[place].function = function
     for place, link in links.items():
         _explain(signs[place], link, signs, confidence.get(place))
+    for place, link in found.unchained.items():
+        if signs[place].link is None and "chain" not in signs[place].human:
+            signs[place].link, signs[place].confidence = link, confidence.get(place, 1.0)
+    for place, ends in found.arguments.items():
+        source, goal = (signs[end].chain if end >= 0 else "" for end in ends)
+        if signs[place].link is None and (source or goal):
+            parts = zip(("from", "to"), ends, strict=True)
+            reason = " ".join(
+                f"{word} {signs[end].referent or signs[end].gloss}"
+                for word, end in parts
+                if end >= 0 and signs[end].chain
+            )
+            signs[place].link = Link(reason=f"the verb goes {reason}", arguments=(source, goal))
 
 
 def _chains(

@@ -8,7 +8,6 @@ The links are the same, and the time is near linear.
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from signloci.coref import constraints
 from signloci.coref.nearest import Neighbours
 from signloci.coref.referents import participants
 from signloci.coref.relations import (
@@ -25,6 +24,7 @@ from signloci.coref.relations import (
     noun_before,
     signs_between,
 )
+from signloci.coref.resolution import Resolution
 from signloci.document import Document, Kind, Link, Sign
 
 _PLAIN_REASONS = {
@@ -35,7 +35,7 @@ _PLAIN_REASONS = {
 }
 
 
-def resolve(document: Document) -> None:
+def resolve(document: Document) -> Resolution:
     """Link every point that has a candidate. A sign with no link to or from it is no mention."""
     signs = document.signs
     points = _points(document)
@@ -46,7 +46,7 @@ def resolve(document: Document) -> None:
         earlier = [points.get(p) or Node(p, signs[p].signer, OTHER) for p in sorted(candidates)]
         if link := _strongest(earlier, later):
             links[later.place] = link
-    constraints.apply(document, links)
+    return Resolution(author="paper", links=links)
 
 
 def _points(document: Document) -> dict[int, Node]:

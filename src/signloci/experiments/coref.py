@@ -19,7 +19,7 @@ from signloci.experiments import dgs_coref
 from signloci.experiments.coref_data import Data
 from signloci.experiments.coref_systems import Resolver, Training, resolved, tracker
 from signloci.metrics.coref import Scores, score
-from signloci.progress import Report, silent
+from signloci.support.progress import Report, silent
 
 Results = dict[str, Any]
 

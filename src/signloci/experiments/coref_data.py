@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from signloci import datasets, files, pipeline, tagging
+from signloci import pipeline, tagging
 from signloci.coref.loci.discourse import is_tracked
 from signloci.coref.loci.lessons import Answer, Lesson
+from signloci.corpus import datasets
 from signloci.document import Document, Kind
-from signloci.errors import SignlociError
-from signloci.progress import Report, silent
+from signloci.support import files
+from signloci.support.errors import SignlociError
+from signloci.support.progress import Report, silent
 
 BY_PEOPLE = 2.0
 """What a point of DGS-Coref counts for in training, beside a model-labelled one of dgs-points."""

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from signloci import pipeline, tagging
 from signloci.coref.loci import Model, lessons, model, training
 from signloci.coref.loci.lessons import Lesson
-from signloci.errors import SignlociError
 from signloci.experiments.coref_measures import percent
 from signloci.experiments.coref_systems import resolved, tracker
-from signloci.progress import Report, silent
+from signloci.support.errors import SignlociError
+from signloci.support.progress import Report, silent
 
 FOLDS = 5
 

@@ -11,6 +11,7 @@ from signloci.coref.loci import Model, model, persons, resolve_with, training
 from signloci.coref.loci.discourse import is_tracked
 from signloci.coref.loci.lessons import Lesson
 from signloci.coref.referents import participants
+from signloci.coref.resolution import Resolution
 from signloci.document import Document, Kind, Link
 from signloci.experiments.dgs_coref import unlabelled
 
@@ -41,7 +42,7 @@ def simple_rule(document: Document) -> None:
                 links[place] = Link(last_point)
             last_point = place
         start += len(utterance.signs)
-    constraints.apply(document, links)
+    constraints.apply(document, Resolution(links=links))
 
 
 def resolved(document: Document, resolver: Resolver) -> Document:
@@ -52,7 +53,7 @@ def resolved(document: Document, resolver: Resolver) -> Document:
 
 
 def tracker(weights: Model) -> Resolver:
-    return partial(resolve_with, weights=weights)
+    return lambda document: constraints.apply(document, resolve_with(document, weights))
 
 
 paper: Resolver = partial(coref.resolve, resolver="paper")

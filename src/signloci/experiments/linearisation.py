@@ -11,9 +11,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from signloci import files, pipeline
+from signloci import pipeline
 from signloci.document import Kind, Sign, Utterance
-from signloci.errors import SignlociError
+from signloci.support import files
+from signloci.support.errors import SignlociError
 
 RAW, GLOSS, SPANISH = "raw_glosses.csv", "eslse_train_gloss.txt", "eslse_train_es.txt"
 

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import msgspec
 
-from signloci import datasets, files, pairs
+from signloci import pairs
+from signloci.corpus import datasets
+from signloci.support import files
 from signloci.translation import spanish
 from signloci.translation.phrases import plain_spanish
 from signloci.translation.text import tokenize

@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from signloci import conventions, datasets, files, pipeline, tagging
+from signloci import conventions, pipeline, tagging
+from signloci.corpus import datasets
 from signloci.document import Document, Kind, Sign
 from signloci.experiments.tagging_peers import Annotator, UDPipe, most_frequent_tag
 from signloci.metrics.tagging import Matches
-from signloci.progress import Report
+from signloci.support import files
+from signloci.support.progress import Report
 from signloci.tagging import scoring
 from signloci.tagging.scoring import Comparison
 from signloci.tagging.tagger import untrained

@@ -4,10 +4,12 @@ import gzip
 import zlib
 from pathlib import Path
 
-from signloci import datasets, files, pipeline, tagging
+from signloci import pipeline, tagging
+from signloci.corpus import datasets
 from signloci.document import Document, Kind
-from signloci.errors import SignlociError
-from signloci.progress import Report, silent
+from signloci.support import files
+from signloci.support.errors import SignlociError
+from signloci.support.progress import Report, silent
 from signloci.tagging import wordlists
 
 DICTIONARIES = {"de": "deu-fra", "en": "eng-fin", "es": "spa-deu", "nl": "nld-spa", "sv": "swe-deu"}

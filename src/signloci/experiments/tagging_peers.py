@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from signloci.document import Document
-from signloci.errors import SignlociError
+from signloci.support.errors import SignlociError
 from signloci.tagging import gold
 
 Annotator = Callable[[Document], None]

@@ -8,10 +8,12 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from signloci import datasets, files, pairs, pipeline, tagging, translation
+from signloci import pairs, pipeline, tagging, translation
+from signloci.corpus import datasets
 from signloci.document import Document
 from signloci.metrics.translation import Score, Side, compare
-from signloci.progress import Report
+from signloci.support import files
+from signloci.support.progress import Report
 from signloci.translation import Direction, Example, Sentence, Settings
 from signloci.translation.examples import examples_of
 

@@ -11,10 +11,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from signloci import files
 from signloci.document import Document
-from signloci.errors import SignlociError
 from signloci.formats.options import ReadOptions
+from signloci.support import files
+from signloci.support.errors import SignlociError
 
 
 class Format(NamedTuple):

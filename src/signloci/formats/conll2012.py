@@ -17,10 +17,11 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from signloci import files, limits, mentions
+from signloci import mentions
 from signloci.document import Document, Sign, Signer, Utterance
-from signloci.errors import SignlociError
 from signloci.formats.options import ReadOptions
+from signloci.support import files, limits
+from signloci.support.errors import SignlociError
 
 NO_WORD = "_"
 """The gloss of every sign in a file that has no word column."""

@@ -10,10 +10,10 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct, field
 
-from signloci import files, limits
 from signloci.document import XY, Document, Hand, HandPose, Sign, Signer, Utterance
-from signloci.errors import SignlociError
 from signloci.formats.options import ReadOptions
+from signloci.support import files, limits
+from signloci.support.errors import SignlociError
 
 _HANDS = {"r": Hand.RIGHT, "l": Hand.LEFT}
 _NOT_SEEN = (0.0, 0.0)

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from signloci import files, limits
 from signloci.document import Document, Utterance
-from signloci.errors import SignlociError
 from signloci.formats import stored
 from signloci.formats.options import ReadOptions
+from signloci.support import files, limits
+from signloci.support.errors import SignlociError
 
 
 class _Line(stored.Header, omit_defaults=True):

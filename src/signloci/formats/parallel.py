@@ -8,11 +8,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from signloci import files, formats
+from signloci import formats
 from signloci.document import TAG_MARK, Document
-from signloci.errors import SignlociError
 from signloci.formats import text, tokens
 from signloci.formats.options import ReadOptions
+from signloci.support import files
+from signloci.support.errors import SignlociError
 
 _SAMPLE_LINES = 2000
 _GLOSS_NAME = re.compile(r"glos", re.IGNORECASE)

@@ -8,12 +8,12 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from signloci import files, limits
 from signloci.document import Document, Hand, Media, Sign, Signer, Utterance
-from signloci.errors import SignlociError
 from signloci.formats import timed, tokens, xml
 from signloci.formats.options import ReadOptions
 from signloci.formats.timed import Span
+from signloci.support import files, limits
+from signloci.support.errors import SignlociError
 
 _ROLES = {
     "maingloss": "gloss; hand=dominant",

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from signloci.document import Document, Media, Sign, Signer
-from signloci.errors import SignlociError
+from signloci.support.errors import SignlociError
 
 VERSION = 1
 
@@ -25,6 +25,7 @@ class Header(Versioned, omit_defaults=True):
     name: str = ""
     convention: str = ""
     language: str = ""
+    point_patterns: tuple[str, ...] = ()
     signers: dict[str, Signer] = {}
     media: list[Media] = []
     tiers: dict[str, str] = {}

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from signloci import files, limits
 from signloci.document import TAG_MARK, Document, Utterance
-from signloci.errors import SignlociError
 from signloci.formats import tokens
 from signloci.formats.options import ReadOptions
+from signloci.support import files, limits
+from signloci.support.errors import SignlociError
 
 
 def read(path: Path, options: ReadOptions) -> list[Document]:

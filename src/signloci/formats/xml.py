@@ -5,8 +5,8 @@ from pathlib import Path
 
 from lxml import etree
 
-from signloci import files
-from signloci.errors import SignlociError
+from signloci.support import files
+from signloci.support.errors import SignlociError
 
 Element = etree._Element
 UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

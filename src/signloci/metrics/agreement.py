@@ -11,8 +11,8 @@ from statistics import fmean
 from msgspec import Struct
 
 from signloci.document import Document, Kind, Sign
-from signloci.errors import SignlociError
 from signloci.metrics import coref, coref_documents, tagging
+from signloci.support.errors import SignlociError
 
 TAGS = ("upos", "function", "name")
 """The fields of a Sign for which kappa is given."""

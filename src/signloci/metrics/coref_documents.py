@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from signloci import mentions
 from signloci.document import Document, Sign
-from signloci.errors import SignlociError
 from signloci.metrics.coref import Scores, score
+from signloci.support.errors import SignlociError
 
 Chains = list[list[mentions.Span]]
 _Places = Callable[[Document, str], list[list[int]]]

@@ -13,9 +13,9 @@ from sacrebleu.metrics.base import Metric
 from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.metrics.chrf import CHRF
 
-from signloci.errors import SignlociError
 from signloci.metrics import significance
 from signloci.metrics.significance import RESAMPLES, SEED, Floats
+from signloci.support.errors import SignlociError
 
 Side = Literal["gloss", "text"]
 

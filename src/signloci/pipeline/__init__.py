@@ -3,115 +3,46 @@
 from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING
 
-from signloci import conventions, files, formats, mentions, safekeeping
-from signloci.document import LABELS, UNREAD, Document
-from signloci.errors import SignlociError
-from signloci.formats.options import ReadOptions
-from signloci.linearize import linearize
-from signloci.progress import Report
+from signloci import conventions, formats, mentions
+from signloci.conventions.linearize import linearize
+from signloci.document import LABELS, Document
+from signloci.pipeline import safekeeping
+from signloci.pipeline.reading import (
+    Names,
+    Sources,
+    StrPath,
+    read,
+    read_all,
+    read_glosses,
+    read_pairs,
+    several,
+)
+from signloci.support import files
+from signloci.support.errors import SignlociError
 
 if TYPE_CHECKING:
     from signloci.tagging import Tagger
     from signloci.translation import Translator
 
-StrPath = str | PathLike[str]
-Names = str | Sequence[str]
-Sources = StrPath | Sequence[StrPath]
+__all__ = [
+    "Names",
+    "Sources",
+    "StrPath",
+    "annotate",
+    "demo_document",
+    "output_format",
+    "read",
+    "read_all",
+    "read_glosses",
+    "read_pairs",
+    "refuse_to_overwrite",
+    "write",
+]
 
 WRITTEN = (*(name for name, found in formats.FORMATS.items() if found.dump), "html")
 """The formats that `write` knows."""
-
-
-def read_all(
-    path: StrPath,
-    *,
-    convention: StrPath | None = None,
-    pose: Sources | Literal[False] | None = None,
-    video: Sources = (),
-    pose_fps: float | None = None,
-    mirrored: bool = False,
-    gloss: Names = (),
-    right: Names = (),
-    left: Names = (),
-    translation: Names = (),
-    mouthing: Names = (),
-    pos: Names = (),
-    report: Report | None = None,
-    earlier_output: Path | None = None,
-    expected_convention: str = "",
-) -> list[Document]:
-    """Every document in a file, with its glosses read and its two hands merged.
-
-    Pose is looked for beside the file unless `pose` or `video` names it, or `pose` is False.
-    `gloss`, `right`, `left`, `translation`, `mouthing` and `pos` name tiers or columns.
-    An `earlier_output` is an ELAN file made from this one, and is read in its place.
-    The `expected_convention`, such as a model's, is taken where the glosses do not tell.
-    """
-    path = Path(path)
-    options = ReadOptions(
-        convention=str(convention or ""),
-        gloss=_several(gloss),
-        right=_several(right),
-        left=_several(left),
-        translation=_several(translation),
-        mouthing=_several(mouthing),
-        pos=_several(pos),
-    )
-    try:
-        documents = formats.read(earlier_output or path, options)
-        for document in documents:
-            document.path = str(path)
-        if earlier_output and len(documents) == 1:
-            documents[0].name = files.plain_name(path).stem
-        read_glosses(documents, options.convention, expected_convention)
-    except SignlociError as error:
-        error.path = error.path or earlier_output or path
-        raise
-    if pose is not False:
-        from signloci.formats import pose as poses
-
-        sources, videos = _several(pose or ()), _several(video)
-        if len(documents) > 1 and (sources or videos):
-            raise SignlociError(
-                f"it holds {len(documents)} documents, and pose belongs to one.",
-                "Give a transcript that holds one recording.",
-                path=path,
-            )
-        beside = poses.find_beside(path) if len(documents) == 1 and not (sources or videos) else []
-        for document in documents:
-            poses.attach(
-                document,
-                [*sources, *beside],
-                videos=videos,
-                fps=pose_fps,
-                mirrored=mirrored,
-                report=report,
-            )
-    return documents
-
-
-def read(path: StrPath, **options: Any) -> Document:
-    documents = read_all(path, **options)
-    if len(documents) != 1:
-        raise SignlociError(
-            f"it holds {len(documents)} documents.", "Read it with signloci.read_all.", path=path
-        )
-    return documents[0]
-
-
-def read_pairs(
-    paths: Iterable[StrPath], *, convention: StrPath | None = None, **names: Names
-) -> list[Document]:
-    """Glosses with translations: two files aligned by line, or any files that have both."""
-    from signloci.formats import parallel
-
-    tiers = {option: _several(given) for option, given in names.items()}
-    options = ReadOptions(convention=str(convention or ""), **tiers)
-    documents = parallel.read_pairs(list(map(Path, paths)), options)
-    read_glosses(documents, options.convention)
-    return documents
 
 
 def annotate(
@@ -126,7 +57,7 @@ def annotate(
     from signloci import coref, tagging
 
     conventions.required_by(document)
-    _forget(document, frozenset(_several(replace)))
+    _forget(document, frozenset(several(replace)))
     tagging.tag(document, Path(tagger) if isinstance(tagger, str | PathLike) else tagger)
     coref.resolve(document, resolver)
     if translator is not None:
@@ -183,44 +114,13 @@ def refuse_to_overwrite(source: StrPath, target: Path) -> None:
 
 
 def demo_document() -> Document:
-    from signloci import sample
     from signloci.formats.pose import geometry
+    from signloci.pipeline import sample
 
     document = sample.conversation()
     linearize(document, conventions.load(document.convention))
     geometry.locate(document)
     return document
-
-
-def _several(values: Sources) -> tuple[str, ...]:
-    return tuple(map(str, [values] if isinstance(values, str | PathLike) else values))
-
-
-def read_glosses(documents: list[Document], convention: str = "", expected: str = "") -> None:
-    """By the convention asked for, else the one that the file states, else the likeliest."""
-    unstated = [document for document in documents if not (convention or document.convention)]
-    if unstated:
-        recognised = _recognise(unstated, expected)
-    chosen = conventions.load(convention) if convention else None
-    for document in documents:
-        if chosen or not document.convention:
-            linearize(document, chosen or recognised)
-        elif document.convention in conventions.NAMES:  # a name in a file is never taken as a path
-            linearize(document, conventions.load(document.convention))
-        elif any(sign.reading == UNREAD for sign in document.signs):
-            raise conventions.not_named(document)
-
-
-def _recognise(documents: list[Document], expected: str) -> conventions.Convention:
-    glosses = (sign.gloss for document in documents for sign in document.signs)
-    fallback = conventions.load(expected) if expected in conventions.NAMES else None
-    try:
-        found = conventions.recognise(documents[0].tiers, glosses)
-    except SignlociError:
-        if fallback is None:
-            raise
-        return fallback
-    return fallback if fallback and found.name == "plain" else found
 
 
 def _forget(document: Document, labels: frozenset[str]) -> None:

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from signloci import conventions
 from signloci.document import LABELS, UNREAD, Document, Sign, Utterance
-from signloci.errors import SignlociError
+from signloci.support.errors import SignlociError
 
 _TAGS = ("upos", "xpos", "name")
 _COREFERENCE = ("chain", "referent", "function")

@@ -2,30 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from signloci import pipeline
 from signloci.document import Document
-from signloci.errors import SignlociError
-from signloci.pipeline import Names, Sources, StrPath, edits
+from signloci.pipeline import Names, StrPath, edits
+from signloci.pipeline.reading import Options
+from signloci.support.errors import SignlociError
 
 if TYPE_CHECKING:
     from signloci.tagging import Tagger
     from signloci.translation import Translator
-
-
-class Options(TypedDict, total=False):
-    convention: StrPath | None
-    gloss: Names
-    right: Names
-    left: Names
-    translation: Names
-    mouthing: Names
-    pos: Names
-    pose: Sources | Literal[False] | None
-    video: Sources
-    pose_fps: float | None
-    mirrored: bool
 
 
 def read(path: StrPath, **options: Unpack[Options]) -> Document:

@@ -5,8 +5,8 @@ from functools import cache
 from os import PathLike
 
 from signloci import conventions
+from signloci.conventions.linearize import linearize
 from signloci.document import Document, Sign, Utterance
-from signloci.linearize import linearize
 from signloci.tagging import gold, lexicon, names
 from signloci.tagging.tagger import Prediction, Tagger, load, untrained
 from signloci.tagging.training import train

@@ -13,7 +13,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from signloci.document import Document
-from signloci.progress import Report
+from signloci.support.progress import Report
 from signloci.tagging.lexicon import Shares
 
 UNTAGGED = -1

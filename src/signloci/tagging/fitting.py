@@ -7,7 +7,7 @@ import numpy as np
 from scipy import optimize, sparse
 
 from signloci.document import UPOS
-from signloci.progress import Report
+from signloci.support.progress import Report
 from signloci.tagging import evidence, features
 from signloci.tagging.base import UNTAGGED, Example, TagSet
 from signloci.tagging.features import Feature

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from signloci import conventions
 from signloci.conventions import Convention
 from signloci.document import UPOS, Document, Sign
-from signloci.errors import SignlociError
+from signloci.support.errors import SignlociError
 
 
 def own(sign: Sign) -> str:

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from signloci.document import UPOS, Document, Reading
-from signloci.progress import Report
+from signloci.support.progress import Report
 from signloci.tagging import evidence, features
 from signloci.tagging.base import Decoded, Example, Settings, TagSet
 from signloci.tagging.features import Feature

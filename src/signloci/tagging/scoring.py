@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from signloci import conventions
 from signloci.document import UPOS, Document, Sign
-from signloci.errors import SignlociError
 from signloci.metrics import coref_documents
 from signloci.metrics import tagging as metrics
+from signloci.support.errors import SignlociError
 from signloci.tagging import gold as given
 from signloci.tagging import names
 

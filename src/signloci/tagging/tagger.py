@@ -10,10 +10,10 @@ from typing import Annotated, NamedTuple, cast
 import msgspec
 import numpy as np
 
-from signloci import limits, modelfile
 from signloci.document import UPOS, Document
-from signloci.errors import SignlociError, require_extra
-from signloci.modelfile import Manifest
+from signloci.support import limits, modelfile
+from signloci.support.errors import SignlociError, require_extra
+from signloci.support.modelfile import Manifest
 from signloci.tagging import evidence
 from signloci.tagging.base import Decoded, Engine, Method, TagSet
 from signloci.tagging.lexicon import normal

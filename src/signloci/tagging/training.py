@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from signloci import limits
 from signloci.document import UPOS, Document
-from signloci.errors import SignlociError
 from signloci.metrics.tagging import calibration_error
-from signloci.modelfile import Manifest
-from signloci.progress import Report, silent
+from signloci.support import limits
+from signloci.support.errors import SignlociError
+from signloci.support.modelfile import Manifest
+from signloci.support.progress import Report, silent
 from signloci.tagging import evidence, gold
 from signloci.tagging.base import UNTAGGED, Decoded, Engine, Example, Settings, TagSet
 from signloci.tagging.tagger import VERSIONS, About, Tagger, confidence, method_named

@@ -11,7 +11,7 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from signloci.progress import Report, silent
+from signloci.support.progress import Report, silent
 
 Tokens = tuple[str, ...]
 

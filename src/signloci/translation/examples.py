@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from signloci import conventions
 from signloci.document import Document, Utterance
-from signloci.errors import SignlociError
+from signloci.support.errors import SignlociError
 from signloci.translation.base import Direction, Example, Sentence
 from signloci.translation.text import read_text
 from signloci.translation.translator import Translator

@@ -9,8 +9,8 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from signloci import files
-from signloci.errors import SignlociError
+from signloci.support import files
+from signloci.support.errors import SignlociError
 from signloci.translation import spanish
 from signloci.translation.base import Example, Sentence
 from signloci.translation.text import is_word, read_text, tokenize

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from signloci import files
+from signloci.support import files
 from signloci.translation.text import is_word, openers
 from signloci.translation.words import Word, lemma_of, shared_start
 

@@ -10,7 +10,7 @@ from signloci import conventions
 from signloci.conventions import Convention, checks
 from signloci.conventions.schema import Definition
 from signloci.document import Document, Reading
-from signloci.errors import SignlociError
+from signloci.support.errors import SignlociError
 
 
 class Spelling(Struct, frozen=True, dict=True):

@@ -9,9 +9,9 @@ from typing import cast
 
 import msgspec
 
-from signloci import modelfile
-from signloci.errors import SignlociError
-from signloci.progress import Report, silent
+from signloci.support import modelfile
+from signloci.support.errors import SignlociError
+from signloci.support.progress import Report, silent
 from signloci.translation.base import (
     Direction,
     Engine,

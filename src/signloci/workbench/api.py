@@ -8,8 +8,9 @@ from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from fastapi.responses import FileResponse
 from msgspec import Struct
 
-from signloci import conventions, limits
-from signloci.errors import SignlociError
+from signloci import conventions
+from signloci.support import limits
+from signloci.support.errors import SignlociError
 from signloci.workbench import edits, export, media
 from signloci.workbench.guard import JOIN, OWNER
 from signloci.workbench.service import Workbench

@@ -9,8 +9,9 @@ from importlib.resources import files as package_files
 from pathlib import Path
 from typing import Any
 
-from signloci import files, formats
-from signloci.errors import SignlociError
+from signloci import formats
+from signloci.support import files
+from signloci.support.errors import SignlociError
 
 VERSION = 1
 _APPLICATION = int.from_bytes(b"SLoc")

@@ -7,9 +7,9 @@ from typing import Annotated, Literal, NamedTuple, get_args
 import msgspec
 from msgspec import Meta, Struct
 
-from signloci import limits
 from signloci.document import UPOS, Function
-from signloci.errors import SignlociError
+from signloci.support import limits
+from signloci.support.errors import SignlociError
 from signloci.workbench.store import Layer, Project
 
 CERTAINTY = {"not at all": 0.0, "somewhat": 0.5, "very": 1.0}

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from signloci import pipeline
 from signloci.document import Document
-from signloci.errors import SignlociError
+from signloci.support.errors import SignlociError
 from signloci.workbench.layers import layer_documents
 from signloci.workbench.store import Layer, Project, Transcript
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from signloci.document import Media
-from signloci.errors import SignlociError
+from signloci.support.errors import SignlociError
 
 TYPES = {
     ".mp4": "video/mp4",

@@ -10,7 +10,7 @@ from fastapi import FastAPI, Request, Response
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp
 
-from signloci.errors import SignlociError
+from signloci.support.errors import SignlociError
 from signloci.workbench import api
 from signloci.workbench.database import StorageError
 from signloci.workbench.guard import JOIN, Guard, is_loopback

@@ -13,8 +13,8 @@ from msgspec import Struct, structs
 
 from signloci import conventions, pipeline
 from signloci.document import Document
-from signloci.errors import SignlociError
 from signloci.metrics import agreement
+from signloci.support.errors import SignlociError
 from signloci.workbench import edits, export, layers, media, payloads, settle
 from signloci.workbench.store import Annotate, Layer, NotFound, Project
 

@@ -10,10 +10,10 @@ from typing import NamedTuple, Self
 
 from msgspec import Struct, structs
 
-from signloci import files, limits
 from signloci.document import Document, PoseTrack
-from signloci.errors import SignlociError
 from signloci.formats import jsonl
+from signloci.support import files, limits
+from signloci.support.errors import SignlociError
 from signloci.workbench.database import Database
 
 FINAL = "Final"

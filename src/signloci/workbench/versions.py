@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import msgspec
 
 from signloci.document import Document
-from signloci.safekeeping import counterparts
+from signloci.pipeline.safekeeping import counterparts
 from signloci.workbench import edits
 from signloci.workbench.edits import Change, Edit, Label, Word
 from signloci.workbench.store import Layer, Project

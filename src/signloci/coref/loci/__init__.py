@@ -15,18 +15,19 @@ from signloci.coref.loci.functions import function_of
 from signloci.coref.loci.model import Model
 from signloci.coref.loci.reasons import explain
 from signloci.coref.loci.tracker import Tracker
+from signloci.coref.resolution import Resolution
 from signloci.document import Document, Kind, Link
 
 __all__ = ["Model", "resolve", "resolve_with"]
 
 
-def resolve(document: Document, model_path: Path | None = None) -> None:
-    """Label a document with the shipped weights, or with a model from `train resolver`."""
-    resolve_with(document, model.shipped() if model_path is None else model.load(model_path))
+def resolve(document: Document, model_path: Path | None = None) -> Resolution:
+    """Resolve with the shipped weights, or with a model from `train resolver`."""
+    return resolve_with(document, model.shipped() if model_path is None else model.load(model_path))
 
 
-def resolve_with(document: Document, weights: Model) -> None:
-    """Give each point a chain, referent, function, confidence and link. A person's labels stay."""
+def resolve_with(document: Document, weights: Model) -> Resolution:
+    """Each point's link, function and confidence. What a person has said is taken as certain."""
     discourse = Discourse(document, constraints.fixed_chains(document.signs))
     marks = verbs.read_marks(discourse)
     tracker, chains = Tracker(discourse, weights.referent, marks.letters), Chains(discourse)
@@ -45,11 +46,15 @@ def resolve_with(document: Document, weights: Model) -> None:
         else:
             chains.links[place] = explain(tracker, judgement, chains.antecedent(judgement), weights)
     chains.complete(marks.mentions)
-    constraints.apply(
-        document, chains.links, naming=chains.naming(), functions=functions, confidence=confidence
-    )
     for place, sign in enumerate(discourse.signs):
-        if sign.link is None and sign.reading.kind is Kind.POINT and "chain" not in sign.human:
-            sign.link = unchained.get(place) or Link(reason="the gloss says that it does not refer")
-            sign.confidence = confidence.get(place, 1.0)
-    verbs.link_arguments(discourse.signs, marks)
+        if sign.reading.kind is Kind.POINT and place not in chains.links:
+            unchained.setdefault(place, Link(reason="the gloss says that it does not refer"))
+    return Resolution(
+        author="loci",
+        links=chains.links,
+        unchained=unchained,
+        naming=chains.naming(),
+        functions=functions,
+        confidence=confidence,
+        arguments=marks.arguments,
+    )

@@ -8,9 +8,9 @@ from typing import Annotated
 
 import msgspec
 
-from signloci import modelfile
 from signloci.coref.loci import glossary
 from signloci.coref.loci.functions import FUNCTIONS
+from signloci.support import modelfile
 
 SHIPPED = Path(__file__).with_name("weights.toml")
 _METHOD, _VERSION, _PART = "loci", 1, "weights.toml"

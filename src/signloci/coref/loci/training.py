@@ -20,7 +20,7 @@ from signloci.coref.loci.lessons import Answer, Lesson
 from signloci.coref.loci.model import MOST_CAUTION, Model
 from signloci.coref.loci.tracker import Judgement, Tracker
 from signloci.coref.loci.verbs import read_marks
-from signloci.progress import Report, silent
+from signloci.support.progress import Report, silent
 
 Floats = NDArray[np.float64]
 

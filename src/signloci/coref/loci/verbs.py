@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from signloci.coref.loci.discourse import PEOPLE, Discourse, is_name
 from signloci.coref.referents import UNNAMED_SIGNER, is_verb
-from signloci.document import Kind, Link, Sign
+from signloci.document import Kind, Sign
 
 _FIRST, _SECOND = "1p", "2p"
 _NOBODY = -1
@@ -63,18 +63,3 @@ def _is_set_up(discourse: Discourse, letter: str, held: int, other: int, verb: i
         return False
     sort = discourse.meaning(other).sort
     return sort in PEOPLE or is_name(noun) or (held == _NOBODY and sort == "named_place")
-
-
-def link_arguments(signs: list[Sign], marks: Marks) -> None:
-    """Say which chains each verb goes from and to. The chains must have been numbered."""
-    for place, ends in marks.arguments.items():
-        verb = signs[place]
-        source, goal = (signs[end].chain if end >= 0 else "" for end in ends)
-        if verb.link is None and (source or goal):
-            parts = zip(("from", "to"), ends, _loci_of(verb), strict=True)
-            reason = " ".join(
-                f"{word} {signs[end].referent or signs[end].gloss} (locus {letter})"
-                for word, end, letter in parts
-                if end >= 0 and signs[end].chain
-            )
-            verb.link = Link(reason=f"the verb goes {reason}", arguments=(source, goal))

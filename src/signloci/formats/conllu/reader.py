@@ -6,12 +6,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from signloci import files, limits
 from signloci.document import Document, Sign, Signer, Utterance
-from signloci.errors import SignlociError
 from signloci.formats import provenance, stored
 from signloci.formats.conllu import comments, entities, words
 from signloci.formats.options import ReadOptions
+from signloci.support import files, limits
+from signloci.support.errors import SignlociError
 
 ORIGIN = "conllu"
 """In Document.extra: "treebank" if others wrote the file, "annotated" once signloci added to it."""

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from copy import copy
 
-from signloci import limits
 from signloci.document import Document, Kind, Sign, Utterance
 from signloci.formats import provenance, stored
 from signloci.formats.conllu import comments, entities, words
 from signloci.formats.conllu.reader import FIELDS, ORIGIN, id_prefix, own_id, prefix_of
+from signloci.support import limits
 
 
 def dump(documents: Iterable[Document]) -> Iterator[bytes]:

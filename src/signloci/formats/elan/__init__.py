@@ -6,15 +6,16 @@ from zlib import crc32
 
 from msgspec.structs import replace
 
-from signloci import files, formats
+from signloci import formats
 from signloci.document import Document
-from signloci.errors import SignlociError
 from signloci.formats.elan import record
 from signloci.formats.elan.eaf import Eaf
 from signloci.formats.elan.editing import Editor
 from signloci.formats.elan.fresh import FreshFile
 from signloci.formats.elan.reader import parse, read
 from signloci.formats.elan.writer import add_our_tiers
+from signloci.support import files
+from signloci.support.errors import SignlociError
 
 __all__ = ["dump", "is_made_from", "parse", "peoples_work", "read", "tier_counts"]
 

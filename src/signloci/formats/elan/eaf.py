@@ -11,9 +11,10 @@ from typing import NamedTuple, cast
 
 from lxml import etree
 
-from signloci.errors import SignlociError
 from signloci.formats import xml
+from signloci.formats.timed import Span
 from signloci.formats.xml import Element
+from signloci.support.errors import SignlociError
 
 Times = tuple[int, int]
 
@@ -102,6 +103,11 @@ class Eaf:
                     "the time or parent that they refer to is not in the file."
                 )
         return self._times[tier.name]
+
+    def spans(self, tier: Tier) -> list[Span]:
+        times = self.times(tier)
+        pairs = zip(self.ids(tier), self.values(tier), strict=True)
+        return [Span(*times[id], value) for id, value in pairs if id in times]
 
     def _count(self, tier: Tier) -> int:
         return int(cast(float, tier.element.xpath("count(ANNOTATION)")))

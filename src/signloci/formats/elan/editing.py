@@ -8,10 +8,10 @@ from xml.sax.saxutils import escape, quoteattr
 
 from lxml import etree
 
-from signloci.errors import SignlociError
 from signloci.formats import xml
 from signloci.formats.elan.eaf import Eaf, Tier, strings
 from signloci.formats.xml import Element
+from signloci.support.errors import SignlociError
 
 # The order that the schema gives the children of the root.
 _ORDER = (

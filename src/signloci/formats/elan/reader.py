@@ -1,22 +1,18 @@
 """From the tiers of an ELAN file to a Document."""
 
 import re
-from bisect import bisect_right
 from collections import Counter, defaultdict
 from pathlib import Path, PurePosixPath
 
-from msgspec.structs import replace
-
-from signloci import files
-from signloci.document import Document, Hand, Media, Sign, Signer, Utterance
-from signloci.errors import SignlociError
+from signloci.document import Document, Media, Sign, Signer, Utterance
 from signloci.formats import timed
-from signloci.formats.elan import record
-from signloci.formats.elan.eaf import Eaf, Tier, Times
-from signloci.formats.elan.labels import read_drafts, read_labels, utterance_places
+from signloci.formats.elan import layout, record
+from signloci.formats.elan.eaf import Eaf, Tier
 from signloci.formats.elan.roles import Role, find_roles
 from signloci.formats.options import ReadOptions
 from signloci.formats.timed import Span
+from signloci.support import files
+from signloci.support.errors import SignlociError
 
 _SIGN_FIELDS = {"second_gloss": "second_gloss", "mouthing": "mouthing", "pos": "xpos"}
 
@@ -37,9 +33,6 @@ def parse(data: bytes, path: Path, options: ReadOptions) -> list[Document]:
             "If they are on other tiers, name those with --right and --left, or --gloss.",
             path=path,
         )
-    for name, role in roles.items():
-        if role.holds == "gloss":
-            read_labels(eaf, name, signs)
     signers = _signers(eaf, roles)
     theirs = (tier for tier in eaf.tiers.values() if not record.is_ours(tier))
     document = Document(
@@ -51,18 +44,9 @@ def parse(data: bytes, path: Path, options: ReadOptions) -> list[Document]:
         tiers={tier.name: str(roles.get(tier.name, "")) for tier in theirs},
         source=data,
     )
-    layout = _intact_layout(eaf, roles, signs)
-    if layout:
-        document.utterances = _as_laid_out(eaf, roles, signs, layout)
-    else:
-        document.utterances = _by_time(eaf, roles, signs)
-    read_drafts(eaf, stored, document)
+    document.utterances = layout.utterances(eaf, roles, signs) or _by_time(eaf, roles, signs)
     document.notes = eaf.notes
-    parts = _split(eaf, roles, document)
-    if layout and len(layout.extras) == len(parts):
-        for part, extra in zip(parts, layout.extras, strict=True):
-            part.extra = extra
-    return parts
+    return layout.documents(eaf, roles, signs, document)
 
 
 def read_signs(eaf: Eaf, roles: dict[str, Role]) -> dict[str, Sign]:
@@ -93,7 +77,7 @@ def _add_to_signs(eaf: Eaf, tier: Tier, role: Role, signs: dict[str, Sign]) -> N
         pairs = zip(map(signs.get, parents), eaf.values(tier), strict=True)
         found = [(sign, value) for sign, value in pairs if sign and value]
     else:
-        spans = sorted(_spans(eaf, tier))
+        spans = sorted(eaf.spans(tier))
         timeline, signer, hand = timed.Timeline(spans), role.signer, role.hand
         found = [
             (sign, spans[place].text)
@@ -113,12 +97,6 @@ def _add_to_signs(eaf: Eaf, tier: Tier, role: Role, signs: dict[str, Sign]) -> N
                 sign.human |= {field}
 
 
-def _spans(eaf: Eaf, tier: Tier) -> list[Span]:
-    times = eaf.times(tier)
-    pairs = zip(eaf.ids(tier), eaf.values(tier), strict=True)
-    return [Span(*times[id], value) for id, value in pairs if id in times]
-
-
 def _by_time(eaf: Eaf, roles: dict[str, Role], signs: dict[str, Sign]) -> list[Utterance]:
     signs_of: defaultdict[str, list[Sign]] = defaultdict(list)
     for sign in signs.values():
@@ -129,7 +107,7 @@ def _by_time(eaf: Eaf, roles: dict[str, Role], signs: dict[str, Sign]) -> list[U
         if role.holds != "translation":
             continue
         tier, language = eaf.tiers[name], role.language or "und"
-        spans = _spans(eaf, tier)
+        spans = eaf.spans(tier)
         # Of two tiers in one language, such as a free and a literal translation, the first counts.
         key = (role.signer, language, roles.get(tier.parent, role).holds == "utterance" and name)
         if not any(span.text for span in spans) or key in taken:
@@ -159,70 +137,6 @@ def _share_out(spans: list[Span], signs: dict[str, Sign]) -> dict[str, list[Span
         signer = max(tally, key=tally.__getitem__, default=signer)
         shares.setdefault(signer, []).append(span)
     return shares
-
-
-def _intact_layout(
-    eaf: Eaf, roles: dict[str, Role], signs: dict[str, Sign]
-) -> record.Layout | None:
-    layout = record.read_layout(eaf)
-    if layout is None:
-        return None
-    times: dict[str, Times] = {}
-    for name, role in roles.items():
-        if role.holds in ("gloss", "utterance"):
-            times |= eaf.times(eaf.tiers[name])
-    placed = {*layout.twins.values(), *(id for ids in layout.utterances.values() for id in ids)}
-    whole = placed == signs.keys() and times.keys() == placed | layout.utterances.keys()
-    return layout if whole and record.times_fingerprint(times) == layout.fingerprint else None
-
-
-def _as_laid_out(
-    eaf: Eaf, roles: dict[str, Role], signs: dict[str, Sign], layout: record.Layout
-) -> list[Utterance]:
-    utterances = {
-        id: Utterance([signs[each] for each in ids]) for id, ids in layout.utterances.items()
-    }
-    for name, role in roles.items():
-        tier = eaf.tiers[name]
-        owners = eaf.ids(tier) if role.holds == "utterance" else eaf.parents(tier) or []
-        for id, value in zip(owners, eaf.values(tier), strict=False):
-            if (utterance := utterances.get(id)) is None:
-                continue
-            if role.holds == "utterance":
-                utterance.id, utterance.signer = value, role.signer
-                utterance.start_ms, utterance.end_ms = eaf.times(tier)[id]
-            elif role.holds == "translation" and value:
-                utterance.translations[role.language] = value
-            elif role.holds == "extra":
-                utterance.extra = (utterance.extra or {}) | {role.key: value}
-    for id, (start, end) in layout.true_times.items():
-        if item := signs.get(id) or utterances.get(id):
-            item.start_ms, item.end_ms = start, end
-    for id, twin in layout.twins.items():
-        if id in signs:
-            signs[id].twin, signs[id].hand = signs[twin], Hand.BOTH
-    return list(utterances.values())
-
-
-def _split(eaf: Eaf, roles: dict[str, Role], whole: Document) -> list[Document]:
-    """The documents that a document tier marks out. Each runs until the next one begins."""
-    tiers = [eaf.tiers[name] for name, role in roles.items() if role.holds == "document"]
-    spans = sorted(_spans(eaf, tiers[0])) if tiers else []
-    if not spans:
-        return [whole]
-    starts = [span.start_ms for span in spans]
-    parts = [
-        replace(whole, name=span.text, utterances=[], extra={}, pose={}, notes=[]) for span in spans
-    ]
-    for (start, _), utterance in zip(utterance_places(eaf, whole), whole.utterances, strict=True):
-        parts[max(bisect_right(starts, start) - 1, 0)].utterances.append(utterance)
-    for part in parts:
-        present = {utterance.signer for utterance in part.utterances}
-        part.signers = {
-            name: replace(each) for name, each in whole.signers.items() if name in present
-        }
-    parts[0].notes = whole.notes
-    return parts
 
 
 def _signers(eaf: Eaf, roles: dict[str, Role]) -> dict[str, Signer]:

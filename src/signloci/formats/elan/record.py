@@ -12,8 +12,8 @@ from zlib import crc32
 import msgspec
 
 from signloci.document import LABELS
-from signloci.errors import SignlociError
 from signloci.formats.elan.eaf import Eaf, Tier
+from signloci.support.errors import SignlociError
 
 VERSION = 1
 PROPERTY = "signloci"

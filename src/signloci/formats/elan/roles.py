@@ -10,10 +10,10 @@ from urllib.parse import unquote
 from signloci import conventions
 from signloci.conventions import Convention, TierRole
 from signloci.document import Hand
-from signloci.errors import SignlociError
 from signloci.formats.elan.eaf import Eaf, Tier
 from signloci.formats.elan.record import Record, is_ours
 from signloci.formats.options import ReadOptions
+from signloci.support.errors import SignlociError
 
 
 class Role(NamedTuple):

@@ -13,12 +13,12 @@ from collections.abc import Callable, Iterable
 from math import isfinite
 from os import PathLike
 
-from signloci import files
 from signloci.document import Document, PoseTrack
-from signloci.errors import SignlociError
 from signloci.formats.pose import sources as matching
 from signloci.formats.pose.sources import Source, View, find_beside
-from signloci.progress import Report, silent
+from signloci.support import files
+from signloci.support.errors import SignlociError
+from signloci.support.progress import Report, silent
 
 __all__ = ["attach", "find_beside"]
 

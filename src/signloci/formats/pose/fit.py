@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from signloci.document import Document, Hand, PoseTrack, Sign
-from signloci.errors import SignlociError
 from signloci.formats.pose import geometry, skeleton
 from signloci.formats.pose.geometry import LEFT, RIGHT, Floats, Placement
+from signloci.support.errors import SignlociError
 
 RATES = (25.0, 50.0, 30.0, 30_000 / 1001, 60.0, 60_000 / 1001, 24.0, 24_000 / 1001, 100.0, 15.0)
 """The frame rates of video, the commonest first."""

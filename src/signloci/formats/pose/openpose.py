@@ -17,12 +17,12 @@ from typing import IO, Annotated
 import msgspec
 import numpy as np
 
-from signloci import files, limits
 from signloci.document import JOINTS
-from signloci.errors import SignlociError
 from signloci.formats.pose.skeleton import Sightings, too_large
 from signloci.formats.pose.sources import View
-from signloci.progress import Report
+from signloci.support import files, limits
+from signloci.support.errors import SignlociError
+from signloci.support.progress import Report
 
 DGS_FPS = 50.0
 """The wrapper states no frame rate. This is the corpus's."""

@@ -8,10 +8,10 @@ from typing import IO, Any
 
 import numpy as np
 
-from signloci import files, limits
 from signloci.document import JOINTS, PoseTrack
-from signloci.errors import SignlociError, require_extra
 from signloci.formats.pose import skeleton
+from signloci.support import files, limits
+from signloci.support.errors import SignlociError, require_extra
 
 _BODIES = ("POSE_LANDMARKS", "pose_keypoints_2d")
 _HANDS = {

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from signloci import limits
 from signloci.document import JOINTS, PoseTrack
-from signloci.errors import SignlociError
+from signloci.support import limits
+from signloci.support.errors import SignlociError
 
 Points = NDArray[np.float32]
 

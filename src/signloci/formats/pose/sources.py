@@ -5,9 +5,9 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import NamedTuple
 
-from signloci import files
 from signloci.document import Document, Media, PoseTrack
-from signloci.errors import SignlociError
+from signloci.support import files
+from signloci.support.errors import SignlociError
 
 _CORPUS_ID = re.compile(r"(?<!\d)\d{7}(?:-\d{8}-\d{8})?(?!\d)")
 _CAMERA = re.compile(r"1?([ab])\d")  # a1 in a DGS pose file, 1a1 in the name of its video

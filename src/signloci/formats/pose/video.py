@@ -14,11 +14,11 @@ from zipfile import BadZipFile
 import numpy as np
 import platformdirs
 
-from signloci import files
 from signloci.document import PoseTrack
-from signloci.errors import SignlociError, require_extra
 from signloci.formats.pose import posefile
-from signloci.progress import Report
+from signloci.support import files
+from signloci.support.errors import SignlociError, require_extra
+from signloci.support.progress import Report
 
 _CACHE_VERSION = 1
 """Raise it when a change here would give other points for the same video."""

@@ -7,14 +7,15 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from signloci import conventions, limits
+from signloci import conventions
 from signloci.document import Hand, Link, Sign
-from signloci.errors import SignlociError
 from signloci.formats import provenance, tokens
 from signloci.formats.elan.roles import Role
 from signloci.formats.table.cells import Row, too_large
 from signloci.formats.table.columns import Header
 from signloci.formats.table.times import Clock, Times
+from signloci.support import limits
+from signloci.support.errors import SignlociError
 
 _FIELDS = {
     **{name: name for name in ("lexical", "upos", "xpos", "chain", "referent", "function")},

@@ -2,59 +2,23 @@
 
 import csv
 import io
-import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, time, timedelta
-from functools import lru_cache
 from itertools import zip_longest
 from pathlib import Path
 from statistics import mode
 from typing import Any, NamedTuple
 
-from signloci import files, limits
-from signloci.errors import SignlociError
-
-_FORMULA = ("=", "+", "-", "@")
-_MONTH = "|".join(
-    (
-        "jan|feb|mar|apr|may|jun|jul|aug|sep|sept|oct|nov|dec",
-        "january|february|march|april|june|july|august|september|october|november|december",
-        "januar|februar|märz|mai|juni|juli|oktober|dezember|okt|dez",
-        "enero|febrero|marzo|abril|mayo|junio|julio|agosto|septiembre|octubre|noviembre|diciembre",
-        "januari|februari|mars|maart|maj|mei|augusti|augustus",
-    )
-)
-# What a spreadsheet would turn into a date or another number: APRIL1, 1-2, 3:30, 007, 1E5.
-_CONVERTED = re.compile(
-    rf"({_MONTH})[-/. ]?\d{{1,4}}|\d{{1,2}}[-/. ]?({_MONTH})|\d{{1,4}}([-/.:,]\d{{1,4}}){{1,2}}"
-    r"|0\d+|\d+e\d+|\d{12,}|\(\d+\)",
-    re.IGNORECASE,
-)
+from signloci.formats.table.guard import at_risk
+from signloci.support import files, limits
+from signloci.support.errors import SignlociError
 
 
 class Row(NamedTuple):
     number: int  # as the spreadsheet shows it
     cells: list[str]
-
-
-@lru_cache(maxsize=2**14)
-def guard(text: str) -> str:
-    """Put `'` before text that a spreadsheet would run as a formula, or turn into a date."""
-    text = text.strip()
-    return f"'{text}" if _at_risk(text) else text
-
-
-@lru_cache(maxsize=2**10)
-def guard_formula(text: str) -> str:
-    """For names that scripts match against file names, where a changed number does no harm."""
-    return guard(text) if text.strip().startswith((*_FORMULA, "'")) else text.strip()
-
-
-def _at_risk(text: str) -> bool:
-    bare = text.lstrip("'")
-    return bare.startswith(_FORMULA) or bool(_CONVERTED.fullmatch(bare))
 
 
 def too_large(path: Path) -> SignlociError:
@@ -76,7 +40,7 @@ def _rows(records: Iterable[Sequence[str]], path: Path) -> list[Row]:
             raise too_large(path)
         cells = list(map(str.strip, record[:widest]))
         if "'" in (joined := "".join(cells)):
-            cells = [cell[1:] if cell[:1] == "'" and _at_risk(cell) else cell for cell in cells]
+            cells = [cell[1:] if cell[:1] == "'" and at_risk(cell) else cell for cell in cells]
         if joined:
             rows.append(Row(number, cells))
     return rows

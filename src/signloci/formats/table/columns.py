@@ -9,22 +9,14 @@ from typing import NamedTuple
 from signloci import conventions
 from signloci.conventions import Convention
 from signloci.document import Hand
-from signloci.errors import SignlociError
 from signloci.formats.elan.roles import OPTIONS, Role, listed
 from signloci.formats.options import ReadOptions
-from signloci.formats.table import times
+from signloci.formats.table import schema, times
 from signloci.formats.table.cells import Row
+from signloci.support.errors import SignlociError
 
 HEADER_ROWS = 30
 """The header is looked for in this many rows, not counting empty ones."""
-
-OURS = (
-    *("document", "utterance", "signer", "start_ms", "end_ms", "hand", "gloss", "lexical"),
-    *("kind", "upos", "chain", "referent", "function", "confidence", "reason", "xpos"),
-    *("name_tag", "tag_confidence", "second_gloss", "mouthing", "sign_id"),
-    *("utterance_start_ms", "utterance_end_ms", "position", "by_model", "signloci"),
-)
-"""The columns that signloci writes. Translations, drafts and unknown columns follow them."""
 
 EXTRA = "extra:"
 """Opens the name of an unknown column that would otherwise pass for one of ours."""
@@ -49,7 +41,6 @@ _NAMES = {
 }
 _NAME = re.compile("|".join(f"(?P<{holds}>{pattern})" for holds, pattern in _NAMES.items()))
 _LAST_RESORT = 1000  # added to the rank of a vague name, such as `text` or `right`
-_OUR_NAMES = {name.replace("_", ""): name for name in OURS}
 
 
 class Header(NamedTuple):
@@ -71,7 +62,9 @@ class Header(NamedTuple):
 
 
 def is_reserved(name: str) -> bool:
-    return _squeezed(name) in _OUR_NAMES or bool(_TEXT.fullmatch(name)) or name.startswith(EXTRA)
+    return bool(schema.column_named(_squeezed(name)) or _TEXT.fullmatch(name)) or name.startswith(
+        EXTRA
+    )
 
 
 def find_header(rows: Sequence[Row], options: ReadOptions) -> Header | None:
@@ -150,7 +143,7 @@ def _our_role(name: str) -> Role:
         name = name.lower().replace(" ", "_") if len(name.split()[-1]) == 2 else name.lower()
     if found := _TEXT.fullmatch(name):
         return Role(found[1].lower(), language=found[2])
-    return Role(_OUR_NAMES.get(_squeezed(name), ""))
+    return Role(schema.column_named(_squeezed(name)))
 
 
 def _ranked_roles(names: list[str], options: ReadOptions) -> list[tuple[Role, int]]:

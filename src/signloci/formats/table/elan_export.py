@@ -13,7 +13,6 @@ from typing import NamedTuple
 from lxml import etree
 
 from signloci.document import Document
-from signloci.errors import SignlociError
 from signloci.formats import elan, xml
 from signloci.formats.options import ReadOptions
 from signloci.formats.table import layouts, times
@@ -21,6 +20,7 @@ from signloci.formats.table.body import Body
 from signloci.formats.table.cells import Row
 from signloci.formats.table.columns import HEADER_ROWS
 from signloci.formats.timed import Span
+from signloci.support.errors import SignlociError
 
 _TIME_HEADING = re.compile(r"begin time|.* - (hh:mm:ss\.ms|ss\.msec|msec)", re.IGNORECASE)
 _NOT_A_TIER = re.compile(

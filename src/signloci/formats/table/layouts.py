@@ -5,13 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from signloci import limits
 from signloci.document import Document, Sign, Utterance
-from signloci.formats import provenance, stored, timed, tokens
-from signloci.formats.table import writer
+from signloci.formats import timed, tokens
 from signloci.formats.table.body import Body
 from signloci.formats.table.cells import Row
 from signloci.formats.timed import Span
+from signloci.support import limits
 
 SEVERAL_GLOSSES = 0.25
 """A row is an utterance if this share of the gloss cells has several glosses."""
@@ -20,7 +19,6 @@ _ABOUT_UTTERANCES = frozenset(
     {"gloss", "translation", "draft", "document", "utterance", "signer"}
     | {"start_ms", "end_ms", "duration"}
 )
-_IN_FIRST_ROW = ("translation", "draft", "utterance_start_ms", "utterance_end_ms", "signloci")
 
 
 def rows_are_utterances(body: Body) -> bool:
@@ -57,7 +55,7 @@ def from_utterance_rows(body: Body, rows: Sequence[Row], document: Document) -> 
     for row in rows:
         utterance = Utterance([], body.cell(row, "signer"), *body.times(row))
         utterance.id = body.cell(row, "utterance")
-        _add_texts(body, row, utterance)
+        add_texts(body, row, utterance)
         for at, role in body.glosses:
             for sign in tokens.signs_of(row.cells[at]):
                 sign.signer, sign.hand = role.signer or utterance.signer, role.hand
@@ -94,61 +92,7 @@ def from_sign_rows(body: Body, rows: Sequence[Row], document: Document) -> None:
             utterance.end_ms = max(sign.end_ms or 0 for sign in utterance.signs)
 
 
-def from_our_rows(body: Body, rows: Sequence[Row], document: Document) -> None:
-    document.extra["linear"] = "yes"
-    groups: defaultdict[str, list[Row]] = defaultdict(list)
-    for row in rows:
-        groups[body.cell(row, "utterance")].append(row)
-    moved: dict[str, str] = {}
-    about = [at for at, role in enumerate(body.header.roles) if role.holds in _IN_FIRST_ROW]
-    for id, group in groups.items():
-        utterance = Utterance(signer=body.cell(group[0], "signer"), id=id)
-        aside = writer.Aside()
-        for row in group:
-            utterance.signs += body.signs(row)
-            if not any(map(row.cells.__getitem__, about)):
-                continue
-            _add_texts(body, row, utterance)
-            start, end = body.cell(row, "utterance_start_ms"), body.cell(row, "utterance_end_ms")
-            if start or end:
-                utterance.start_ms = body.clock.read(start, row.number)
-                utterance.end_ms = body.clock.read(end, row.number)
-            if cell := body.cell(row, "signloci"):
-                aside = _aside(cell, body, row)
-        if aside.document:
-            _restore(document, aside.document)
-            moved = aside.utterance_columns
-        _move_extra(body, group, utterance, moved)
-        provenance.settle_drafts(utterance, aside.drafts)
-        document.utterances += [*aside.before, utterance, *aside.after]
-
-
-def _aside(cell: str, body: Body, row: Row) -> writer.Aside:
-    aside = stored.decode(cell, writer.Aside, body.path, f"row {row.number}")
-    if aside.document:
-        stored.check_version(aside.document, body.path, f"row {row.number}")
-    return aside
-
-
-def _restore(document: Document, header: stored.Header) -> None:
-    document.convention, document.language = header.convention, header.language
-    document.signers = header.signers
-    document.extra |= header.extra
-
-
-def _move_extra(body: Body, rows: list[Row], utterance: Utterance, keys: dict[str, str]) -> None:
-    """These columns are about the utterance, though they stand in the row of its first sign."""
-    for at, role in body.header.all("extra") if keys else ():
-        if (key := keys.get(body.header.names[at])) is None:
-            continue
-        if value := " ".join(dict.fromkeys(row.cells[at] for row in rows if row.cells[at])):
-            utterance.extra = (utterance.extra or {}) | {key: value}
-        for sign in utterance.signs:
-            if sign.extra and sign.extra.pop(role.key, None):
-                sign.extra = sign.extra or None
-
-
-def _add_texts(body: Body, row: Row, utterance: Utterance) -> None:
+def add_texts(body: Body, row: Row, utterance: Utterance) -> None:
     """A translation may be repeated in each row, or be spread over them."""
     for holds, texts in (("translation", utterance.translations), ("draft", utterance.drafts)):
         for language, text in body.texts(row, holds):
@@ -172,7 +116,7 @@ def _by_id(body: Body, signed: Iterable[tuple[Row, list[Sign]]]) -> list[Utteran
         if (utterance := utterances.get((id, signer))) is None:
             utterance = utterances[id, signer] = Utterance(signer=signer, id=id)
         utterance.signs += signs
-        _add_texts(body, row, utterance)
+        add_texts(body, row, utterance)
     return list(utterances.values())
 
 

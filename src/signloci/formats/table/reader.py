@@ -6,15 +6,16 @@ from collections.abc import Callable, Sequence
 from itertools import islice, pairwise
 from pathlib import Path
 
-from signloci import files, formats, limits
+from signloci import formats
 from signloci.document import Document, Signer
-from signloci.errors import SignlociError
 from signloci.formats.elan.roles import Role
 from signloci.formats.options import ReadOptions
-from signloci.formats.table import cells, columns, elan_export, layouts
+from signloci.formats.table import cells, columns, elan_export, layouts, ours
 from signloci.formats.table.body import Body
 from signloci.formats.table.cells import Row
 from signloci.formats.table.columns import Header
+from signloci.support import files, limits
+from signloci.support.errors import SignlociError
 
 _DELIMITERS = "\t,;|"
 _EXCEL_DATE = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d")
@@ -117,8 +118,8 @@ def _from_rows(
 
 
 def _from_ours(body: Body, name: str) -> list[Document]:
-    _undo_sorting(body)
-    return _documents(body, _by_document(body, name), layouts.from_our_rows)
+    ours.undo_sorting(body)
+    return _documents(body, _by_document(body, name), ours.from_our_rows)
 
 
 def _from_theirs(body: Body, name: str, options: ReadOptions) -> list[Document]:
@@ -176,20 +177,6 @@ def _check_glosses(body: Body) -> None:
                 path=body.path,
                 place=f"row {number}",
             )
-
-
-def _undo_sorting(body: Body) -> None:
-    """Back to the order of `position`. A new row has none, and goes with the row above it."""
-    shared = [body.places.get(holds) for holds in ("position", "document", "utterance", "signer")]
-    for above, row in pairwise(body.rows):
-        if "position" in body.places and not body.cell(row, "position"):
-            for at in (at for at in shared if at is not None):
-                row.cells[at] = row.cells[at] or above.cells[at]
-    positions = [
-        int(cell) if cell.isdecimal() and len(cell) < 16 else 0 for cell in body.column("position")
-    ]
-    order = sorted(range(len(positions)), key=positions.__getitem__)
-    body.rows = [body.rows[at] for at in order]
 
 
 def _settle_ids(body: Body) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 
-from signloci.errors import SignlociError
+from signloci.support.errors import SignlociError
 
 Times = tuple[int | None, int | None]
 

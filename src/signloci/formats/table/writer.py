@@ -11,7 +11,8 @@ import msgspec
 from signloci.document import Document, Sign, Signer, Utterance
 from signloci.formats import provenance, stored
 from signloci.formats.table import columns
-from signloci.formats.table.cells import guard, guard_formula
+from signloci.formats.table.guard import guard, guard_formula
+from signloci.formats.table.schema import OURS
 
 _CELL_CHARACTERS = 20_000
 """Excel cuts a cell off at 32,767."""
@@ -47,7 +48,7 @@ def dump(documents: Iterable[Document], delimiter: str) -> Iterator[bytes]:
 class _Writer:
     def __init__(self, delimiter: str) -> None:
         self.delimiter = delimiter
-        self.places = {name: place for place, name in enumerate(columns.OURS)}
+        self.places = {name: place for place, name in enumerate(OURS)}
         self.names: Counter[str] = Counter()
         self.position = 0
 

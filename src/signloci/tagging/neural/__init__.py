@@ -15,7 +15,7 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from signloci.document import Document, Sign
-from signloci.progress import Report
+from signloci.support.progress import Report
 from signloci.tagging import names
 from signloci.tagging.base import UNTAGGED, Decoded, Example, Settings, TagSet
 from signloci.tagging.neural import embeddings

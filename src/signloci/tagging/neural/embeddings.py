@@ -8,8 +8,8 @@ from typing import IO
 import numpy as np
 from numpy.typing import NDArray
 
-from signloci import files, limits
-from signloci.errors import SignlociError
+from signloci.support import files, limits
+from signloci.support.errors import SignlociError
 
 Vector = NDArray[np.float32]
 

@@ -9,8 +9,8 @@ import safetensors.torch
 import torch
 from torch import Tensor, nn
 
-from signloci.errors import SignlociError
-from signloci.progress import Report, silent
+from signloci.support.errors import SignlociError
+from signloci.support.progress import Report, silent
 from signloci.translation.base import Pair, Sentence, Settings, Tokens, TrainingData
 from signloci.translation.neural import beam, training
 from signloci.translation.neural.network import END, FEATURES, PAD, START, UNKNOWN, Network

@@ -17,8 +17,8 @@ import torch
 from safetensors import SafetensorError
 from torch import Tensor
 
-from signloci.errors import SignlociError, require_extra
-from signloci.progress import Report, silent
+from signloci.support.errors import SignlociError, require_extra
+from signloci.support.progress import Report, silent
 from signloci.translation.base import Direction, Pair, Sentence, Settings, Tokens, TrainingData
 from signloci.translation.neural import training
 from signloci.translation.neural.training import Stage, Training

@@ -13,8 +13,8 @@ import torch
 from sacrebleu.metrics.bleu import BLEU
 from torch import Tensor, nn
 
-from signloci import files
-from signloci.progress import Report
+from signloci.support import files
+from signloci.support.progress import Report
 from signloci.translation.base import Pair, Sentence, Settings, Tokens
 
 _WARM_UP = 0.05  # the share of a stage over which the learning rate rises; it then falls to zero

@@ -8,7 +8,7 @@ from itertools import pairwise
 import msgspec
 from msgspec import Struct
 
-from signloci.progress import Report, silent
+from signloci.support.progress import Report, silent
 from signloci.translation.base import Direction, Sentence, Tokens
 from signloci.translation.phrases import plain_spanish
 from signloci.translation.phrases.corpus import Aligned, Source

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from signloci import modelfile
+from signloci.support import modelfile
 from signloci.translation import rules
 from signloci.translation.base import Tokens
 from signloci.translation.phrases.language_model import LanguageModel

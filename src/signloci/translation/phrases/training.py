@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from signloci import conventions
-from signloci.errors import SignlociError
-from signloci.progress import Report, silent
+from signloci.support.errors import SignlociError
+from signloci.support.progress import Report, silent
 from signloci.translation.base import Direction, Pair, Settings, TrainingData
 from signloci.translation.phrases import forecast, ngrams, plain_spanish
 from signloci.translation.phrases.alignment import align

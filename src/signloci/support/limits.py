@@ -2,7 +2,7 @@
 
 from os import PathLike
 
-from signloci.errors import SignlociError
+from signloci.support.errors import SignlociError
 
 MEGABYTE = 2**20
 

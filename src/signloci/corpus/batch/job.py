@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from signloci import files, formats, pipeline
+from signloci import formats, pipeline
 from signloci.document import Document, Kind
-from signloci.errors import SignlociError
-from signloci.progress import Report
-from signloci.safekeeping import Corrections
+from signloci.pipeline.safekeeping import Corrections
+from signloci.support import files
+from signloci.support.errors import SignlociError
+from signloci.support.progress import Report
 
 if TYPE_CHECKING:
     from signloci.tagging import Tagger

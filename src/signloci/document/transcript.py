@@ -120,6 +120,7 @@ class Sign(Struct, eq=False, omit_defaults=True, gc=False):
     id: str = ""  # in the file that it came from
     second_gloss: str = ""  # in the corpus's other gloss language
     mouthing: str = ""
+    role_shift: str = ""  # whom the signer quotes or acts during it, as the file's tier says
     reading: Reading = UNREAD
     pose: HandPose | None = None
     twin: "Sign | None" = None  # the other hand's copy of a sign that was typed on both
@@ -189,6 +190,14 @@ class Media(Struct, frozen=True, omit_defaults=True):
         return self.file_name.lower().endswith((".wav", ".mp3", ".m4a", ".aif", ".aiff", ".flac"))
 
 
+class OtherTier(Struct):
+    """A tier that holds none of signloci's own things, such as eye gaze, read on request."""
+
+    name: str
+    signer: str  # empty if it is about everyone
+    spans: list[tuple[int, int, str]]  # start and end in milliseconds, and the text
+
+
 class Chain(Struct, eq=False):
     """The signs that refer to one thing."""
 
@@ -228,9 +237,13 @@ class Document(Struct, eq=False, kw_only=True):
     utterances: list[Utterance] = []
     convention: str = ""  # its name
     language: str = ""  # code of the spoken language whose words the glosses borrow
+    point_patterns: tuple[str, ...] = ()  # further glosses that are points, from --point
     signers: dict[str, Signer] = {}
     media: list[Media] = []
     tiers: dict[str, str] = {}  # each tier or column of the file, and what it was read as
+    tier_reasons: dict[str, str] = {}  # why each was or was not read
+    unread: list[str] = []  # tiers, columns and sheets with something in them that was not read
+    other_tiers: list[OtherTier] = []
     pose: dict[str, PoseTrack] = {}  # by signer
     notes: list[str] = []  # what the user should be told about this run
     extra: dict[str, str] = {}

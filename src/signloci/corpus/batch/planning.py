@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from signloci import files, formats
-from signloci.errors import SignlociError
+from signloci import formats
+from signloci.support import files
+from signloci.support.errors import SignlociError
 
 _POSE = re.compile(r"(openpose|keypoints)\.json(\.gz)?$", re.IGNORECASE)
 

@@ -12,10 +12,10 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from operator import attrgetter
 
-from signloci import limits
 from signloci.conventions import Convention
 from signloci.document import OTHER_HAND, Document, Hand, Kind, Sign, Signer, Utterance
-from signloci.errors import SignlociError
+from signloci.support import limits
+from signloci.support.errors import SignlociError
 
 LANGUAGE_SAMPLE = 200
 """Signs from which the language of the glosses is told."""

@@ -13,10 +13,11 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from signloci import files, formats
+from signloci import formats
 from signloci.document import Document, Hand, Sign
-from signloci.errors import SignlociError
 from signloci.formats.options import ReadOptions
+from signloci.support import files
+from signloci.support.errors import SignlociError
 
 EDITABLE = ("eaf", "conllu", "csv", "tsv", "jsonl")
 """The formats that tell a person's labels from a model's."""

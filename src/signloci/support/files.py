@@ -11,8 +11,8 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, cast
 
-from signloci import limits
-from signloci.errors import SignlociError
+from signloci.support import limits
+from signloci.support.errors import SignlociError
 
 # One code page only: a list of glosses is too unlike prose for two to be told apart.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")

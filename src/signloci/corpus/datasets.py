@@ -16,9 +16,9 @@ from tempfile import TemporaryDirectory
 
 import msgspec
 
-from signloci import files
-from signloci.errors import SignlociError
-from signloci.progress import Report
+from signloci.support import files
+from signloci.support.errors import SignlociError
+from signloci.support.progress import Report
 
 _TRANSCRIPT_ID = re.compile(r"\d{7}(-\d{8}-\d{8})?", re.ASCII)
 _WEB_PAGE = re.compile(rb"\W*(<\?xml[^>]*>\s*)?<(!doctype )?html", re.IGNORECASE)

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import msgspec
 
-from signloci import __version__, files
-from signloci.batch.job import Job
+from signloci import __version__
+from signloci.corpus.batch.job import Job
 from signloci.formats.pose import find_beside
+from signloci.support import files
 
 NAME = ".signloci-finished"
 

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from signloci import formats, pipeline
-from signloci.batch.job import Job, Outcome
-from signloci.batch.ledger import Ledger
-from signloci.batch.planning import distinct_names, plan
+from signloci.corpus.batch.job import Job, Outcome
+from signloci.corpus.batch.ledger import Ledger
+from signloci.corpus.batch.planning import distinct_names, plan
 from signloci.document import Document
-from signloci.errors import SignlociError
-from signloci.progress import Report
-from signloci.safekeeping import Corrections
+from signloci.pipeline.safekeeping import Corrections
+from signloci.support.errors import SignlociError
+from signloci.support.progress import Report
 
 _Result = TypeVar("_Result")
 

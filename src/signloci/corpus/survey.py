@@ -9,10 +9,10 @@ from typing import Any
 from msgspec import Struct
 
 from signloci import formats, pipeline
-from signloci.batch import in_parallel
+from signloci.corpus.batch import in_parallel
 from signloci.document import Document, Hand, Kind
-from signloci.errors import SignlociError
-from signloci.progress import Report, silent
+from signloci.support.errors import SignlociError
+from signloci.support.progress import Report, silent
 
 MANY_FILES = 50
 """Fewer are read before further processes would have started."""

@@ -12,8 +12,8 @@ from typing import Any
 
 import msgspec
 
-from signloci import files, limits
-from signloci.errors import SignlociError
+from signloci.support import files, limits
+from signloci.support.errors import SignlociError
 
 _MANIFEST = "manifest.json"
 

@@ -1,7 +1,0 @@
-"""Annotating or converting files and whole folders, on all cores."""
-
-from signloci.batch.job import Job, Outcome
-from signloci.batch.planning import find_inputs, relative_names
-from signloci.batch.running import in_parallel, run
-
-__all__ = ["Job", "Outcome", "find_inputs", "in_parallel", "relative_names", "run"]

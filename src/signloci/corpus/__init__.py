@@ -1,0 +1,1 @@
+"""Many files: batches, public corpora, and what a whole corpus holds."""
