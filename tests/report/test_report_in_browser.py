@@ -60,6 +60,8 @@ def test_it_works_without_javascript_on_a_phone(browser, address):
         expect(phone.locator(":target")).to_be_in_viewport()
         expect(phone.locator(":target")).to_contain_text("$INDEX1")
         assert phone.evaluate("document.documentElement.scrollWidth") == 360
+        assert phone.locator(".map .outline").first.bounding_box()["width"] > 90
+        expect(phone.locator("th .shape").first).to_be_visible()
 
 
 def test_users_text_stays_text(page, tmp_path):

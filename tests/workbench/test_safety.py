@@ -9,8 +9,8 @@ import pytest
 from projects import add, client, command, edit, serving, story
 
 from signloci.document import Media
+from signloci.formats.recordings import Library
 from signloci.support import limits
-from signloci.workbench.media import Library
 from signloci.workbench.store import Project
 
 EDITS = "/api/layers/1/transcripts/1/edits"

@@ -2,14 +2,18 @@
 
 from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, nullcontext
 from hashlib import sha256
 from importlib.resources import files
 from itertools import chain, islice
+from pathlib import Path
 
 from signloci import __version__
 from signloci.document import Document
+from signloci.formats.recordings import VIDEOS, Library
 from signloci.metrics.coref_documents import pair
 from signloci.report.comparison import comparison
+from signloci.report.frames import Frames
 from signloci.report.markup import Html, counted, join, tag
 from signloci.report.sheet import Sheet
 from signloci.report.space import signing_space
@@ -22,8 +26,16 @@ CAUTION = (
 _NOT_IN_GOLD = "The gold has no transcript of this name, so there is nothing to compare."
 
 
-def dump(documents: Iterable[Document], gold: Sequence[Document] | None = None) -> Iterator[bytes]:
-    """The page, a document at a time. `gold` holds the same signs with the right chains."""
+def dump(
+    documents: Iterable[Document],
+    gold: Sequence[Document] | None = None,
+    frames: Sequence[Path] = (),
+) -> Iterator[bytes]:
+    """The page, a document at a time. `gold` holds the same signs with the right chains.
+
+    `frames` names the folders with the videos. Without it the page shows nobody's face.
+    """
+    library = Library(frames, VIDEOS) if frames else None
     gold_of = {}
     if gold is not None:
         documents = list(documents)
@@ -36,17 +48,22 @@ def dump(documents: Iterable[Document], gold: Sequence[Document] | None = None) 
     yield _encoded(_start(f"{title}signloci report", style, script, is_many))
     contents = []
     for number, document in enumerate(chain(ahead, rest), 1):
-        sheet = Sheet(document, number)
-        key = gold_of.get(document)
-        parts = [_heading(sheet, bool(key)), signing_space(sheet), transcript(sheet)]
-        if gold:
-            parts.append(comparison(sheet, key) if key else tag("p.note", _NOT_IN_GOLD))
-        yield _encoded(tag("article.document", parts, id=sheet.anchor))
+        with closing(Frames(document, library)) if library else nullcontext() as pictures:
+            sheet = Sheet(document, number, pictures)
+            yield _encoded(_article(sheet, gold_of.get(document), expects_gold=bool(gold)))
         contents.append(tag("li", tag("a", document.name or "Untitled", href=f"#{sheet.anchor}")))
     index = (tag("h2", "All transcripts"), tag("ol", contents)) if is_many else None
     made_by = tag("p", f"Made with signloci {__version__}.")
     end = join((tag("footer", index, made_by, id="contents"), tag("script", script)))
     yield _encoded(f"</main>{end}</body></html>\n")
+
+
+def _article(sheet: Sheet, gold: Document | None, *, expects_gold: bool) -> Html:
+    parts = [signing_space(sheet), transcript(sheet, has_gold=bool(gold))]
+    if expects_gold:
+        parts.append(comparison(sheet, gold) if gold else tag("p.note", _NOT_IN_GOLD))
+    notes = [tag("p.note", note) for note in sheet.frames.notes()] if sheet.frames else []
+    return tag("article.document", _heading(sheet, bool(gold)), notes, parts, id=sheet.anchor)
 
 
 def _asset(name: str) -> str:
@@ -58,9 +75,12 @@ def _encoded(markup: str) -> bytes:
 
 
 def _start(title: str, style: Html, script: Html, is_many: bool) -> str:
-    """The policy lets the browser use this style and this script, and nothing else."""
+    """The policy lets the browser use only this style, this script and the pictures within."""
     css, js = (b64encode(sha256(text.encode()).digest()).decode() for text in (style, script))
-    policy = f"default-src 'none'; style-src 'sha256-{css}'; script-src 'sha256-{js}'"
+    policy = (
+        f"default-src 'none'; style-src 'sha256-{css}'; script-src 'sha256-{js}'"
+    policy += "; img-src data:"
+    )
     index = tag("a", "All transcripts", href="#contents") if is_many else None
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'

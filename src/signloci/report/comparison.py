@@ -82,8 +82,7 @@ class _Cards:
         figures = (
             tag("figure", figure, tag("figcaption", sheet.signs[p].gloss, " ", sheet.where(p)))
             for p in shown
-            if (p == place or sheet.signs[p].kind is Kind.POINT)
-            and (figure := pose_figure(sheet, p))
+            if (figure := sheet.picture(p) or self._pose(p))
         )
         link = sheet.signs[place].link
         is_explained = why and link and link.antecedent is not None and link.antecedent == other
@@ -94,6 +93,10 @@ class _Cards:
             tag("div.verdict", None if is_explained else tag("p", verdict), why),
             tag("div.frames", figures),
         )
+
+    def _pose(self, place: int) -> Html | None:
+        is_point = self._sheet.signs[place].kind is Kind.POINT
+        return pose_figure(self._sheet, place) if is_point else None
 
     def _passages(self, side: _Side, place: int, shown: list[int]) -> Iterator[Content]:
         """The utterances that hold the signs, cut down to the signs near them."""

@@ -26,7 +26,7 @@ def tag(name: str, *content: Content, **attributes: object) -> Html:
     for key, value in attributes.items():
         if value is not None:
             start += f' {key.replace("_", "-")}="{escape(str(value))}"'
-    return Html(f"<{start}>{join(content)}</{name}>")
+    return Html(f"<{start}>" if name == "img" else f"<{start}>{join(content)}</{name}>")
 
 
 def table(caption: str, header: Iterable[str], rows: Iterable[Iterable[Content]]) -> Html:

@@ -1,20 +1,37 @@
 """One document as every part of the report refers to it: places, anchors, badges and reasons."""
 
+import re
 from collections.abc import Iterator
+from itertools import count
 
+from signloci.coref.loci.glossary import REFERENT
 from signloci.document import Document, Kind, Sign
+from signloci.report.frames import Frames
 from signloci.report.markup import Content, Html, tag
 
 COLOURS = 8
-"""Chains take the colours k0 to k7 of report.css in turn. A colour never stands without an id."""
+"""Chains take the colours k0 to k7 of report.css in turn, always beside a number."""
 
 UNFOLDED = 2
 """A link with more relations than this lists them only on request."""
 
+_PAPER_RELATIONS = {
+    "P_IAndI": "one signer signs I twice",
+    "P_YouAndYou": "one signer signs YOU twice",
+    "P_IAndYou": "one signs I, and the other YOU",
+    "P_TemporallyCloseIndex": "the points are close in time",
+    "P_NounPhrase": "the point follows the noun",
+    "P_SpatiallyCloseIndex": "the points are close in space",
+}
+"""The relations of Yin et al. 2021 that can make a link, by the paper's names."""
+
+_NUMBERED = re.compile(r"c([1-9][0-9]{0,8})")
+
 
 class Sheet:
-    def __init__(self, document: Document, number: int) -> None:
+    def __init__(self, document: Document, number: int, frames: Frames | None = None) -> None:
         self.document = document
+        self.frames = frames
         self.signs = document.signs
         self.anchor = f"d{number}"
         self.chains: dict[str, list[int]] = {}
@@ -23,7 +40,7 @@ class Sheet:
                 self.chains.setdefault(sign.chain, []).append(place)
         self.points = [place for place, sign in enumerate(self.signs) if sign.kind is Kind.POINT]
         self.referents = {chain.id: chain.referent for chain in document.chains}
-        self._numbers = {chain: number for number, chain in enumerate(self.chains)}
+        self._numbers = _numbers(list(self.chains))
 
     def has(self, place: int | None) -> bool:
         """A stored link may lead to a sign that has since been cut from the document."""
@@ -44,8 +61,11 @@ class Sheet:
     def colour(self, chain: str) -> str:
         return f"k{self._numbers[chain] % COLOURS}" if chain in self._numbers else "none"
 
+    def number(self, chain: str) -> str:
+        return str(self._numbers.get(chain, ""))
+
     def badge(self, chain: str) -> Html:
-        return tag(f"span.badge.{self.colour(chain)}", chain or "no chain")
+        return tag(f"span.badge.{self.colour(chain)}", self.number(chain) or "no chain")
 
     def named(self, chain: str) -> Content:
         name = tag("bdi.referent", self.referents[chain] or "unnamed") if chain else None
@@ -60,6 +80,13 @@ class Sheet:
         gloss, where = tag("bdi.gloss", self.signs[place].gloss), tag("small", self.where(place))
         return tag("a.cite", gloss, " ", where, href=f"#{self.sign_anchor(place)}")
 
+    def picture(self, place: int) -> Html | None:
+        """The video's frame in the middle of a sign, if frames were asked for."""
+        sign = self.signs[place]
+        source = self.frames.of(sign) if self.frames else None
+        about = f"Video frame of {sign.gloss}, {self.where(place)}"
+        return tag("img.frame", src=source, alt=about) if source else None
+
     def why(self, place: int) -> Iterator[Content]:
         """Who put a sign in its chain, and on what evidence."""
         sign = self.signs[place]
@@ -72,7 +99,10 @@ class Sheet:
         if link.reason:
             yield tag("p.reason", link.reason[0].upper(), link.reason[1:])
         if link.relations:
-            weighed = (tag("li", name, " ", tag("b", f"{w:+.2f}")) for name, w in link.relations)
+            weighed = (
+                tag("li", _in_words(name), " ", tag("b", f"{weight:+.2f}"))
+                for name, weight in link.relations
+            )
             listed, number = tag("ul.relations", weighed), len(link.relations)
             folded = tag("details", tag("summary", f"{number} pieces of evidence"), listed)
             yield folded if number > UNFOLDED else listed
@@ -80,6 +110,19 @@ class Sheet:
             if self.has(other.sign):
                 aside = f" {other.confidence:.0%}" + (f", {other.reason}" if other.reason else "")
                 yield tag("p.reason", "Or ", self.cite(other.sign), aside)
+
+
+def _numbers(chains: list[str]) -> dict[str, int]:
+    """The chain c3 is number 3. Those with other ids get the numbers that follow the highest."""
+    own = {chain: int(found[1]) for chain in chains if (found := _NUMBERED.fullmatch(chain))}
+    further = count(max(own.values(), default=0) + 1)
+    return {chain: own.get(chain) or next(further) for chain in chains}
+
+
+def _in_words(evidence: str) -> str:
+    if evidence in REFERENT:
+        return REFERENT[evidence].says
+    return _PAPER_RELATIONS.get(evidence, evidence.replace("_", " "))
 
 
 def clock(ms: int | None) -> str:

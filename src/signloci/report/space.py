@@ -74,9 +74,19 @@ def _map(sheet: Sheet, signer: str, tips: dict[int, XY]) -> Html:
         role="img",
         aria_label=f"{title}. The table that follows says where they are.",
     )
-    rows = ((sheet.named(e.chain), str(e.points), side_of(e.centre[0])) for e in loci)
+    rows = (
+        ((_shape(sheet, e), sheet.named(e.chain)), str(e.points), side_of(e.centre[0]))
+        for e in loci
+    )
     legend = table("Pointed at most", ("Chain", "Points", "Where"), rows) if loci else None
-    return tag("div.card", tag("h3", title), drawing, legend)
+    return tag("div.card", tag("h3", title), tag("div.crop", drawing), legend)
+
+
+def _shape(sheet: Sheet, locus: _Locus) -> Html:
+    """A chain's shape beside its name, since a narrow screen shows the map without its margins."""
+    path = tag("path.key", d=f"M0 0{locus.shape}")
+    colour = sheet.colour(locus.chain)
+    return tag(f"svg.shape.{colour}", path, viewBox="-6 -6 12 12", aria_hidden="true")
 
 
 def _loci(sheet: Sheet, tips: dict[int, XY]) -> list[_Locus]:
@@ -93,7 +103,7 @@ def _loci(sheet: Sheet, tips: dict[int, XY]) -> list[_Locus]:
 
 def _dot(sheet: Sheet, place: int, tip: XY, named: dict[str, str]) -> Html:
     sign = sheet.signs[place]
-    about = (sheet.where(place), sign.gloss, sign.chain, sign.referent)
+    about = (sheet.where(place), sign.gloss, sheet.number(sign.chain), sign.referent)
     return tag(
         f"path.dot.{sheet.colour(sign.chain)}" if sign.chain in named else "path.dot.hollow",
         tag("title", " · ".join(filter(None, about))),
@@ -113,7 +123,7 @@ def _labels(sheet: Sheet, loci: list[_Locus]) -> Iterator[Content]:
                 side * (_HALF_WIDTH + 8),
                 _TOP + (_BOTTOM - _TOP) * (row + 1) // (len(column) + 1),
             )
-            name = f"{locus.chain} {sheet.referents[locus.chain]}".strip()
+            name = f"{sheet.number(locus.chain)} {sheet.referents[locus.chain]}".strip()
             if len(name) > _LABEL_LETTERS:
                 name = name[: _LABEL_LETTERS - 1] + "…"
             yield tag(

@@ -12,7 +12,8 @@ from signloci.report.sheet import Sheet, clock, is_index
 _LANGUAGE = re.compile(r"(?!und$)[a-z]{2,3}")
 
 
-def transcript(sheet: Sheet) -> Html:
+def transcript(sheet: Sheet, *, has_gold: bool) -> Html:
+    """Any video frames stand beside each point, unless there is a gold: then at the mistakes."""
     places = count()
     rows = [
         _utterance(sheet, utterance, [next(places) for _ in utterance.signs])
@@ -20,7 +21,7 @@ def transcript(sheet: Sheet) -> Html:
     ]
     about = (
         "Boxed signs are points or belong to a chain: choose one to see why. Under each gloss "
-        "stands its part of speech. An id marked ✓ was given by a person."
+        "stands its part of speech. A tag or a chain marked ✓ was given by a person."
     )
     return tag(
         "div.columns",
@@ -30,7 +31,7 @@ def transcript(sheet: Sheet) -> Html:
             tag("p.about", about),
             tag("ol.utterances", rows),
         ),
-        tag("section.panel", tag("h2", "Chains and reasons"), _chains(sheet)),
+        tag("section.panel", tag("h2", "Chains and reasons"), _chains(sheet, not has_gold)),
     )
 
 
@@ -51,7 +52,9 @@ def translations(utterance: Utterance) -> Iterator[Content]:
 
 def _sign(sheet: Sheet, place: int) -> Html:
     sign = sheet.signs[place]
-    lines = [tag("bdi.gloss", sign.gloss), tag("small", sign.upos or sign.xpos)]
+    is_checked = ("upos" if sign.upos else "xpos") in sign.human
+    part_of_speech = tag("small", sign.upos or sign.xpos, " ✓" if is_checked else None)
+    lines = [tag("bdi.gloss", sign.gloss), part_of_speech]
     common = {"id": sheet.sign_anchor(place), "title": _details(sign)}
     if not sign.chain and sign.kind is not Kind.POINT:
         return tag("span.sign", lines, _arguments(sheet, sign), **common)
@@ -81,31 +84,32 @@ def _arguments(sheet: Sheet, sign: Sign) -> Html | None:
     return tag("span.label", source, " → ", goal, title=sign.link.reason or None)
 
 
-def _chains(sheet: Sheet) -> Iterator[Content]:
+def _chains(sheet: Sheet, pictures: bool) -> Iterator[Content]:
     for chain, places in sheet.chains.items():
-        yield _chain(sheet, chain, sheet.named(chain), places)
+        yield _chain(sheet, chain, sheet.named(chain), places, pictures)
     if loose := [place for place in sheet.points if not sheet.signs[place].chain]:
-        yield _chain(sheet, "", "Points in no chain", loose)
+        yield _chain(sheet, "", "Points in no chain", loose, pictures)
     elif not sheet.chains:
         yield tag("p.about", "This transcript has no points and no chains.")
 
 
-def _chain(sheet: Sheet, chain: str, title: Content, places: list[int]) -> Html:
+def _chain(sheet: Sheet, chain: str, title: Content, places: list[int], pictures: bool) -> Html:
     return tag(
         f"div.chain.{sheet.colour(chain)}",
         tag("h3", title, " ", tag("small", counted(len(places), "sign"))),
-        tag("ol", (_mention(sheet, place) for place in places)),
+        tag("ol", (_mention(sheet, place, pictures) for place in places)),
     )
 
 
-def _mention(sheet: Sheet, place: int) -> Html:
+def _mention(sheet: Sheet, place: int, pictures: bool) -> Html:
     sign = sheet.signs[place]
     sure = "" if sign.confidence is None else f"confidence {sign.confidence:.0%}"
     facts = tag("small.facts", " · ".join(filter(None, (sign.function, sure))))
+    picture = sheet.picture(place) if pictures and is_index(sign) else None
     return tag(
         "li",
         tag("div", tag("p", sheet.cite(place), " ", facts), sheet.why(place)),
-        pose_figure(sheet, place) if is_index(sign) else None,
+        picture or (pose_figure(sheet, place) if is_index(sign) else None),
         id=sheet.reason_anchor(place),
         data_chain=sheet.key(sign.chain),
     )

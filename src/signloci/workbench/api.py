@@ -9,9 +9,10 @@ from fastapi.responses import FileResponse
 from msgspec import Struct
 
 from signloci import conventions
+from signloci.formats import recordings as media
 from signloci.support import limits
 from signloci.support.errors import SignlociError
-from signloci.workbench import edits, export, media
+from signloci.workbench import edits, export
 from signloci.workbench.guard import JOIN, OWNER
 from signloci.workbench.service import Workbench
 from signloci.workbench.store import Layer

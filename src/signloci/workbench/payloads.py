@@ -6,8 +6,8 @@ from typing import Any
 from msgspec import Struct
 
 from signloci.document import XY, Document, Kind, Media, Sign
+from signloci.formats import recordings as media
 from signloci.report.figures import SHOULDERS, finger
-from signloci.workbench import media
 from signloci.workbench.edits import SIGN_FIELDS
 from signloci.workbench.layers import is_self
 from signloci.workbench.store import Track

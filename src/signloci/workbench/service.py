@@ -13,9 +13,10 @@ from msgspec import Struct, structs
 
 from signloci import conventions, pipeline
 from signloci.document import Document
+from signloci.formats import recordings as media
 from signloci.metrics import agreement
 from signloci.support.errors import SignlociError
-from signloci.workbench import edits, export, layers, media, payloads, settle
+from signloci.workbench import edits, export, layers, payloads, settle
 from signloci.workbench.store import Annotate, Layer, NotFound, Project
 
 _OPEN_TRANSCRIPTS = 12

@@ -8,11 +8,11 @@ import posixpath
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from urllib.parse import unquote
 
-from signloci.document import Media
+from signloci.document import Document, Media
 from signloci.support.errors import SignlociError
 
 TYPES = {
@@ -23,6 +23,8 @@ TYPES = {
     ".ogv": "video/ogg",
 }
 """What browsers play."""
+
+VIDEOS = (*TYPES, ".mpg", ".mpeg", ".avi", ".mkv", ".wmv")
 
 _REMOTE = re.compile(r"https?://[^/\s]", re.IGNORECASE)
 
@@ -38,6 +40,12 @@ def _shared(first: list[str], second: list[str]) -> int:
     return next((n for n, (a, b) in enumerate(pairs) if a != b), min(len(first), len(second)))
 
 
+def videos_of(document: Document) -> list[Media]:
+    """The videos that a transcript names or, if it names none, one called as it is."""
+    named = [item for item in document.media if not item.is_sound]
+    return named or [Media(f"{document.name}.mp4")]
+
+
 def playable_name(media: Media) -> str:
     """What a video must be converted to, if browsers do not play it; else its own name."""
     stem, extension = posixpath.splitext(media.file_name)
@@ -51,7 +59,8 @@ def remote_url(media: Media) -> str:
 class Library:
     """The videos in some folders, by name less the extension: a .mp4 stands in for a .mpg."""
 
-    def __init__(self, folders: Iterable[Path]) -> None:
+    def __init__(self, folders: Iterable[Path], extensions: Collection[str] = TYPES) -> None:
+        self._extensions = extensions
         self._folders = []
         for folder in folders:
             if not folder.is_dir():
@@ -61,14 +70,14 @@ class Library:
         for folder in self._folders:
             for parent, _, names in os.walk(folder):
                 for path in (Path(parent, name) for name in sorted(names)):
-                    if path.suffix.lower() in TYPES:
+                    if path.suffix.lower() in extensions:
                         self._videos[_parts(path.name)[0]].append(path)
 
     def _may_serve(self, path: Path) -> bool:
         """A link is followed only as far as a video in one of the folders."""
         real = Path(os.path.realpath(path))
         inside = any(real.is_relative_to(folder) for folder in self._folders)
-        return inside and real.suffix.lower() in TYPES and real.is_file()
+        return inside and real.suffix.lower() in self._extensions and real.is_file()
 
     def find(self, media: Media, transcript: str) -> Path | None:
         """The video whose path ends most like the transcript's, unless two folders tie."""
