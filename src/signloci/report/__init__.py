@@ -78,8 +78,7 @@ def _start(title: str, style: Html, script: Html, is_many: bool) -> str:
     """The policy lets the browser use only this style, this script and the pictures within."""
     css, js = (b64encode(sha256(text.encode()).digest()).decode() for text in (style, script))
     policy = (
-        f"default-src 'none'; style-src 'sha256-{css}'; script-src 'sha256-{js}'"
-    policy += "; img-src data:"
+        f"default-src 'none'; style-src 'sha256-{css}'; script-src 'sha256-{js}'; img-src data:"
     )
     index = tag("a", "All transcripts", href="#contents") if is_many else None
     return (
