@@ -3,6 +3,7 @@
 import csv
 from collections import defaultdict
 from collections.abc import Iterable
+from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,6 +30,12 @@ class Data(NamedTuple):
     coref: list[Lesson]
     points: list[Lesson]
     narratives: list[Document]  # of NCSLGR
+
+
+def set_aside(names: Iterable[str]) -> list[str]:
+    """The fifth of a corpus's documents that design may not look at: by SHA-256 of their names."""
+    ranked = sorted(names, key=lambda name: sha256(name.encode()).digest())
+    return sorted(ranked[: round(len(ranked) / 5)])
 
 
 def load(folder: Path | None = None, report: Report = silent) -> Data:
