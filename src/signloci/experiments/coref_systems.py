@@ -32,7 +32,7 @@ def simple_rule(document: Document) -> None:
     start, last_point = 0, None
     for utterance in document.utterances:
         for place, sign in enumerate(utterance.signs, start):
-            if not is_tracked(sign):
+            if not is_tracked(sign) or sign.reading.function:  # $INDEX alone
                 continue
             before = signs[place - 1].reading
             barred = before.kind in (Kind.GESTURE, Kind.POINT) or "verb" in before.marks
