@@ -35,6 +35,8 @@ _NAMED = {
     "translation": "the translation",
     "mouthing": "mouthings",
     "pos": "parts of speech",
+    "utterance": "the utterances",
+    "role-shift": "role shift, where the signer quotes or acts someone else",
 }
 
 
@@ -61,6 +63,15 @@ read_options = stacked(
             help=f"The tier or column with {holds}. Repeat it for each signer.",
         )
         for name, holds in _NAMED.items()
+    ),
+    click.option(
+        "--pause",
+        type=click.FloatRange(0, min_open=True),
+        metavar="SECONDS",
+        help="A gap this long between signs ends an utterance.",
+    ),
+    click.option(
+        "--encoding", metavar="NAME", help="Of text that is not Unicode or Western, such as cp1251."
     ),
 )
 pose_options = stacked(

@@ -33,6 +33,8 @@ FORMATS = {
     "txt": Format("text", "dump"),
     "xlsx": Format("table"),
     "xml": Format("signstream"),
+    "srt": Format("subtitles"),
+    "vtt": Format("subtitles"),
     "json": Format("dgs_coref"),
 }
 

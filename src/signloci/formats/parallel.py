@@ -56,7 +56,7 @@ def _as_side(path: Path, options: ReadOptions) -> _Side | None:
     name = formats.format_of(path)
     if name != "txt" and name in formats.FORMATS:
         return None
-    lines = files.read_lines(path)
+    lines = files.read_lines(path, options.encoding)
     if name == "txt" and text.is_table(lines, options):
         return None
     return _Side(path, tokens.with_tag_marks(lines))

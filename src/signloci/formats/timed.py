@@ -1,7 +1,8 @@
 """Utterances from time-aligned tiers, for every format that keeps glosses and text apart.
 
-Each signer's first translation tier cuts their signs into utterances. A sign goes to the utterance
-that it overlaps most. Signs outside every utterance form their own, cut at pauses.
+A signer's utterance tier, or else their first translation tier, cuts their signs into utterances. A
+sign goes to the utterance that it overlaps most. Signs outside every utterance form their own, cut
+at pauses.
 """
 
 from bisect import bisect_left, bisect_right
@@ -13,6 +14,8 @@ from signloci.document import Sign, Utterance
 
 PAUSE_MS = 1000
 """Without a translation, a gap this long between signs ends an utterance."""
+
+_EDGES = frozenset({"ONSET", "OFFSET"})  # SignStream marks the way into and out of a posture
 
 _RIVALS = 256  # spans weighed for one sign, so that faulty times cannot make the search quadratic
 
@@ -47,13 +50,25 @@ class Timeline:
 
 
 def utterances_of(
-    signer: str, signs: Iterable[Sign], translations: Mapping[str, Sequence[Span]]
+    signer: str,
+    signs: Iterable[Sign],
+    translations: Mapping[str, Sequence[Span]],
+    units: Sequence[Span] = (),
+    pause: float | None = None,
 ) -> list[Utterance]:
-    """One signer's utterances, from their timed signs and their translations by language."""
+    """One signer's utterances, from their timed signs and their translations by language.
+
+    `units` are the spans of an utterance tier. A `pause`, in seconds, ends any utterance.
+    """
     tiers = [(language, sorted(spans)) for language, spans in translations.items() if spans]
-    language, spans = tiers[0] if tiers else ("", [])
-    utterances = [_utterance(signer, language, span) for span in spans]
+    if units or not tiers:
+        spans = sorted(units)
+        utterances = [Utterance([], signer, start, end, id) for start, end, id in spans]
+    else:
+        language, spans = tiers.pop(0)
+        utterances = [_utterance(signer, language, span) for span in spans]
     timeline = Timeline(spans)
+    pause_ms = PAUSE_MS if pause is None else round(pause * 1000)
     loose: Utterance | None = None
     for sign in sorted(signs, key=lambda sign: sign.start_ms or 0):
         start, end = sign.start_ms or 0, sign.end_ms or 0
@@ -62,14 +77,31 @@ def utterances_of(
             utterances[place].signs.append(sign)
             loose = None
             continue
-        if loose is None or start - (loose.end_ms or 0) >= PAUSE_MS:
+        if loose is None or start - (loose.end_ms or 0) >= pause_ms:
             loose = Utterance([], signer, start, end)
             utterances.append(loose)
         loose.signs.append(sign)
         loose.end_ms = max(end, loose.end_ms or 0)
-    for language, spans in tiers[1:]:
+    if pause is not None:
+        utterances = [part for each in utterances for part in cut_at_pauses(each, pause)]
+    for language, spans in tiers:
         _add_translation(signer, utterances, language, spans)
     return utterances
+
+
+def cut_at_pauses(utterance: Utterance, pause: float) -> list[Utterance]:
+    """The first part keeps the id and the translations."""
+    signs, last_end = sorted(utterance.signs, key=lambda sign: sign.start_ms or 0), utterance.end_ms
+    parts, utterance.signs = [utterance], []
+    reach = None
+    for sign in signs:
+        start = sign.start_ms or 0
+        if reach is not None and start - reach >= round(pause * 1000):
+            parts[-1].end_ms = reach
+            parts.append(Utterance([], utterance.signer, start, max(last_end or 0, start)))
+        parts[-1].signs.append(sign)
+        reach = max(reach or 0, sign.end_ms or 0)
+    return parts
 
 
 def in_time_order(utterances: Iterable[Utterance]) -> list[Utterance]:
@@ -84,6 +116,18 @@ def add_mouthings(signs: Iterable[Sign], mouthings: Iterable[Span]) -> None:
         place = timeline.find(sign.start_ms or 0, sign.end_ms or 0)
         if place is not None:
             sign.mouthing = spans[place].text
+
+
+def add_role_shifts(signs: Iterable[Sign], shifts: Iterable[Span]) -> None:
+    """A sign is in a role shift if half of it is. A shift that names nobody reads `yes`."""
+    spans = sorted(span for span in shifts if span.text not in _EDGES)
+    timeline = Timeline(spans)
+    for sign in signs if spans else ():
+        start, end = sign.start_ms or 0, sign.end_ms or 0
+        if (place := timeline.find(start, end)) is not None:
+            its_start, its_end, text = spans[place]
+            if 2 * (min(end, its_end) - max(start, its_start)) >= end - start:
+                sign.role_shift = text.strip() or "yes"
 
 
 def _utterance(signer: str, language: str, span: Span) -> Utterance:

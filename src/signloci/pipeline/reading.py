@@ -8,7 +8,7 @@ from typing import Any, Literal, TypedDict
 from signloci import conventions, formats
 from signloci.conventions.linearize import linearize
 from signloci.document import UNREAD, Document
-from signloci.formats.options import ReadOptions
+from signloci.formats.options import ReadOptions, several
 from signloci.support import files
 from signloci.support.errors import SignlociError
 from signloci.support.progress import Report
@@ -29,6 +29,11 @@ class Options(TypedDict, total=False):
     translation: Names
     mouthing: Names
     pos: Names
+    utterance: Names
+    role_shift: Names
+    tier: Names
+    pause: float | None
+    encoding: str | None
     pose: Sources | Literal[False] | None
     video: Sources
     pose_fps: float | None
@@ -44,33 +49,20 @@ def read_all(
     video: Sources = (),
     pose_fps: float | None = None,
     mirrored: bool = False,
-    gloss: Names = (),
-    right: Names = (),
-    left: Names = (),
-    translation: Names = (),
-    mouthing: Names = (),
-    pos: Names = (),
     report: Report | None = None,
     earlier_output: Path | None = None,
     expected_convention: str = "",
+    **layout: Any,
 ) -> list[Document]:
     """Every document in a file, with its glosses read and its two hands merged.
 
     Pose is looked for beside the file unless `pose` or `video` names it, or `pose` is False.
-    `gloss`, `right`, `left`, `translation`, `mouthing` and `pos` name tiers or columns.
+    `layout` holds the other `Options`, which say what is where in the file.
     An `earlier_output` is an ELAN file made from this one, and is read in its place.
     The `expected_convention`, such as a model's, is taken where the glosses do not tell.
     """
     path = Path(path)
-    options = ReadOptions(
-        convention=str(convention or ""),
-        gloss=several(gloss),
-        right=several(right),
-        left=several(left),
-        translation=several(translation),
-        mouthing=several(mouthing),
-        pos=several(pos),
-    )
+    options = ReadOptions.of(convention, **layout)
     try:
         documents = formats.read(earlier_output or path, options)
         for document in documents:
@@ -114,21 +106,16 @@ def read(path: StrPath, **options: Any) -> Document:
     return documents[0]
 
 
-def read_pairs(
-    paths: Iterable[StrPath], *, convention: StrPath | None = None, **names: Names
-) -> list[Document]:
+def read_pairs(paths: Iterable[StrPath], *, point: Names = (), **layout: Any) -> list[Document]:
     """Glosses with translations: two files aligned by line, or any files that have both."""
     from signloci.formats import parallel
 
-    tiers = {option: several(given) for option, given in names.items()}
-    options = ReadOptions(convention=str(convention or ""), **tiers)
+    options = ReadOptions.of(**layout)
     documents = parallel.read_pairs(list(map(Path, paths)), options)
+    for document in documents:
+        document.point_patterns = several(point) or document.point_patterns
     read_glosses(documents, options.convention)
     return documents
-
-
-def several(values: Sources) -> tuple[str, ...]:
-    return tuple(map(str, [values] if isinstance(values, str | PathLike) else values))
 
 
 def read_glosses(documents: list[Document], convention: str = "", expected: str = "") -> None:

@@ -1,5 +1,6 @@
 """Reading and writing files: gzip, size limits, text encodings and atomic replacement."""
 
+import codecs
 import gzip
 import os
 import re
@@ -14,8 +15,23 @@ from typing import IO, cast
 from signloci.support import limits
 from signloci.support.errors import SignlociError
 
-# One code page only: a list of glosses is too unlike prose for two to be told apart.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+_WESTERN = "cp1252"
+# Offered to the detector only so that it can rule Western out. Among these it often errs.
+_OTHER_SCRIPTS = (
+    *("cp1250", "cp1251", "koi8-r", "cp1253", "cp1255", "cp1256", "cp874"),
+    *("cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949"),
+)
+# How other scripts look when read as Western: accents in a row, or symbols within a word.
+_GARBLED = re.compile(
+    r"(?!(.)\1\1)[À-ÿ]{3}|[ÂÃâ][^\0-\x7fÀ-ÿ]|[^\0-\x7fÀ-ÿŒœŠšŽžŸ‘’“”„«»‹›–—…•€¡¿ªº°´·©®§\xa0\xad]"
+    r"|\w[„¿¡]\w"
+)
+_ENCODING_REMEDY = (
+    "Save the file as UTF-8, or name its encoding: --encoding cp1251 for Cyrillic, cp1250 Central "
+    "European, cp1253 Greek, cp1255 Hebrew, cp1256 Arabic, cp932 Japanese, cp949 Korean, "
+    "gbk Chinese, cp1252 Western."
+)
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -59,21 +75,58 @@ def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
     return data
 
 
-def decode(data: bytes, path: Path | str) -> str:
-    """Text from UTF-8, UTF-16 or the Western Windows encoding."""
+def check_encoding(name: str) -> None:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise SignlociError(f"no encoding is called {name!r}.", _ENCODING_REMEDY) from None
+
+
+def decode(data: bytes, path: Path | str, encoding: str = "") -> str:
+    """Text from Unicode. Any other is in `encoding`, or else must be Western (cp1252)."""
     import chardet
 
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+    candidates = (*_UNICODE, _WESTERN, *_OTHER_SCRIPTS)
+    guess = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=candidates)
+    found = codecs.lookup(guess["encoding"] or "utf-8").name
+    is_unicode = found in _UNICODE and not (encoding and data.isascii())
+    name = found if is_unicode else encoding or _WESTERN
+    if name == _WESTERN and not encoding:
+        _check_not_mixed(data, path)
     try:
-        return data.decode(found["encoding"] or "utf-8")
-    except UnicodeError:
+        text = data.decode(name)
+    except UnicodeError as error:
+        raise _not_text(data, getattr(error, "start", 0), encoding, path) from None
+    # The detector takes many a short Western list for another script, so it must show a line.
+    if not (is_unicode or encoding or found == _WESTERN) and (garbled := _GARBLED.search(text)):
+        raise _not_text(data, garbled.start(), encoding, path)
+    return text
+
+
+def _check_not_mixed(data: bytes, path: Path | str) -> None:
+    """Read as Western, every accent of a UTF-8 file with one stray byte would be garbled."""
+    text = data.decode("utf-8", "replace")
+    strays = text.count("\ufffd")
+    if strays and len(text) - len(text.encode("ascii", "ignore")) >= 2 * strays:
         raise SignlociError(
-            "not text in an encoding that signloci reads.", "Save it as UTF-8.", path=path
-        ) from None
+            "the file is UTF-8, but this line has a character in another encoding.",
+            "Type it again and save as UTF-8. If the file is not UTF-8 at all, give --encoding.",
+            path=path,
+            place=_line_at(data, len(text[: text.index("\ufffd")].encode())),
+        )
 
 
-def read_text(path: Path) -> str:
-    return decode(read_bytes(path), path)
+def _not_text(data: bytes, at: int, encoding: str, path: Path | str) -> SignlociError:
+    cause = f"this is not {encoding or 'UTF-8 or Western (cp1252)'} text."
+    return SignlociError(cause, _ENCODING_REMEDY, path=path, place=_line_at(data, at))
+
+
+def _line_at(data: bytes, at: int) -> str:
+    return f"line {len((data[:at] + b'.').splitlines())}"
+
+
+def read_text(path: Path, encoding: str = "") -> str:
+    return decode(read_bytes(path), path, encoding)
 
 
 def split_lines(text: str, path: Path | str) -> list[str]:
@@ -98,8 +151,8 @@ def split_lines(text: str, path: Path | str) -> list[str]:
     return lines
 
 
-def read_lines(path: Path) -> list[str]:
-    return split_lines(read_text(path), path)
+def read_lines(path: Path, encoding: str = "") -> list[str]:
+    return split_lines(read_text(path, encoding), path)
 
 
 @contextmanager

@@ -24,7 +24,7 @@ _EXCEL_DATE = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d")
 def read(path: Path, options: ReadOptions) -> list[Document]:
     if formats.format_of(path) == "xlsx":
         return _from_workbook(path, options)
-    return from_lines(files.read_lines(path), path, options)
+    return from_lines(files.read_lines(path, options.encoding), path, options)
 
 
 def from_lines(lines: Sequence[str], path: Path, options: ReadOptions) -> list[Document]:

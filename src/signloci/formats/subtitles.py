@@ -1,0 +1,125 @@
+"""Glosses as subtitles, SRT or WebVTT, read by pysubs2. A cue is a sign, or else an utterance."""
+
+import html
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from signloci import formats
+from signloci.document import Document, Sign, Signer, Utterance
+from signloci.formats import evidence, timed, tokens
+from signloci.formats.options import ReadOptions
+from signloci.support import files, limits
+from signloci.support.errors import SignlociError
+
+_ARROW = "-->"
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?[ \t]+([^<>]*)>")
+# Only the tags that the two formats define: other brackets belong to the gloss.
+_MARKUP = re.compile(
+    r"</?(?:[biusvc]|font|lang|ruby|rt)(?:[ .][^<>]*)?>|</?[BIU]>|<[\d:.]+>|\{\\[^{}]*\}"
+)
+_AGAIN = "Correct it, or export the subtitles again."
+
+
+class _Cue(NamedTuple):
+    start_ms: int
+    end_ms: int
+    signer: str
+    text: str
+
+
+def read(path: Path, options: ReadOptions) -> list[Document]:
+    cues = list(_cues(files.read_lines(path, options.encoding), path))
+    texts = [cue.text for cue in cues]
+    if not cues:
+        raise SignlociError(
+            "there are no subtitles in it.", "Name a file with times and glosses.", path=path
+        )
+    if evidence.is_prose(texts) and not options.convention:
+        raise SignlociError(
+            f"these subtitles are sentences, such as {texts[0][:40]!r}, and not glosses.",
+            "Name a file that has glosses. To read these as glosses, add --convention plain.",
+            path=path,
+        )
+    limits.check_signs(sum(len(tokens.split(text)) for text in texts), path)
+    document = Document(name=files.plain_name(path).stem)
+    document.signers = {cue.signer: Signer() for cue in cues}
+    if evidence.share_with_several(texts) >= evidence.SEVERAL_GLOSSES:
+        document.extra["linear"] = "yes"
+        document.utterances = timed.in_time_order(map(_utterance, cues))
+    else:
+        document.utterances = _cut_at_pauses(cues, options.pause)
+    return [document]
+
+
+def _utterance(cue: _Cue) -> Utterance:
+    signs = tokens.signs_of(cue.text)
+    for sign in signs:
+        sign.signer = cue.signer
+    return Utterance(signs, cue.signer, cue.start_ms, cue.end_ms)
+
+
+def _cut_at_pauses(cues: list[_Cue], pause: float | None) -> list[Utterance]:
+    signs: defaultdict[str, list[Sign]] = defaultdict(list)
+    for start, end, signer, text in cues:
+        signs[signer].append(Sign(text, signer, start, end))
+    return timed.in_time_order(
+        utterance
+        for signer, own in signs.items()
+        for utterance in timed.utterances_of(signer, own, {}, pause=pause)
+    )
+
+
+def _cues(lines: list[str], path: Path) -> Iterator[_Cue]:
+    """pysubs2 gets one cue at a time.
+
+    Given a whole file, it takes WebVTT's ids and notes, and a cue with a mistyped time, for more
+    text of the cue above.
+    """
+    from pysubs2 import SSAFile
+    from pysubs2.formats import get_format_class
+
+    name = formats.format_of(path)
+    parser = get_format_class(name)
+    for number, timing, text in _blocks(lines, name, path):
+        found = SSAFile()
+        parser.from_file(found, [timing], name)  # type: ignore[arg-type]
+        if len(found) != 1 or found[0].end < found[0].start:
+            fault = "ends before it starts" if found else "is not a start and an end time"
+            raise SignlociError(f"{timing[:60]!r} {fault}.", _AGAIN, path=path, place=number)
+        parts = ["", *_VOICE.split(text)]  # a signer, their words, a signer, their words
+        for signer, words in zip(parts[::2], parts[1::2], strict=True):
+            words = _MARKUP.sub("", words)
+            if words := " ".join((html.unescape(words) if name == "vtt" else words).split()):
+                yield _Cue(found[0].start, found[0].end, signer.strip(), words)
+
+
+def _blocks(lines: list[str], name: str, path: Path) -> Iterator[tuple[str, str, str]]:
+    """Each cue's place, line of times and text."""
+    starts = [at for at, line in enumerate(lines) if _ARROW in line]
+    if starts and name == "srt":
+        _check_between(lines, 0, starts[0], name, path)
+    for at, stop in zip(starts, [*starts[1:], len(lines)], strict=False):
+        end = next((n for n in range(at + 1, stop) if not lines[n].strip()), stop)
+        if end == stop < len(lines) and end > at + 2 and lines[end - 1].strip().isdecimal():
+            end -= 1  # the next cue's number, with no empty line before it
+        _check_between(lines, end, stop, name, path)
+        yield f"line {at + 1}", lines[at], " ".join(lines[at + 1 : end])
+
+
+def _check_between(lines: list[str], start: int, stop: int, name: str, path: Path) -> None:
+    """Between two cues stand only the next one's number or id, and WebVTT's notes and styles."""
+    in_note = False
+    for at in range(start, stop):
+        line = lines[at].strip().lstrip("\ufeff")
+        in_note = bool(line) and (in_note or line.startswith(("NOTE", "STYLE", "REGION", "WEBVTT")))
+        is_id = line.isdecimal() or (name == "vtt" and at == stop - 1 < len(lines) - 1)
+        if line and not (in_note or is_id):
+            raise SignlociError(
+                f"{line[:60]!r} belongs to no subtitle: no line of times stands above it.",
+                _AGAIN,
+                path=path,
+                place=f"line {at + 1}",
+            )
