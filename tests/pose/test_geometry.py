@@ -109,10 +109,11 @@ def test_real_signs_lie_where_they_lie_in_dgs_coref(data):
     for conversation in json.loads((data / "dgs-coref/data.json").read_bytes()).values():
         for each in (each for utterance in conversation["glosses"] for each in utterance):
             if each["hand"] == "r" and all(each.get("FINGER_TIP") or [0]):
-                theirs[each["gloss"]] = each["FINGER_TIP"]
+                theirs.setdefault(each["gloss"], []).append(each["FINGER_TIP"])
     (document,) = pipeline.read_all(data / "dgs-corpus/1413451-11105600-11163240.eaf")
     ours = [each for each in document.signs if each.gloss in theirs and each.hand is Hand.RIGHT]
     assert len(ours) > 100
     for axis in (0, 1):
-        ratio = median(each.pose.tip[axis] / theirs[each.gloss][axis] for each in ours)
+        usual = {gloss: median(tip[axis] for tip in tips) for gloss, tips in theirs.items()}
+        ratio = median(each.pose.tip[axis] / usual[each.gloss] for each in ours)
         assert 0.9 < ratio < 1.1

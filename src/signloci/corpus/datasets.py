@@ -71,7 +71,7 @@ class UnreachableError(SignlociError):
 
 @cache
 def catalogue() -> dict[str, Dataset]:
-    text = resources.files("signloci").joinpath("datasets.toml").read_bytes()
+    text = resources.files("signloci.corpus").joinpath("datasets.toml").read_bytes()
     return msgspec.toml.decode(text, type=dict[str, Dataset])
 
 

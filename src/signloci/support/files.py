@@ -44,6 +44,14 @@ def plain_name(path: Path) -> Path:
     return Path(path.stem if is_gzipped(path) else path.name)
 
 
+def cache_folder() -> Path:
+    """Where results are kept that are slow to make again."""
+    import platformdirs
+
+    own = os.environ.get("SIGNLOCI_CACHE")
+    return Path(own) if own else platformdirs.user_cache_path("signloci", False)
+
+
 @contextmanager
 def reading(path: Path) -> Iterator[IO[bytes]]:
     """Open a file, unpacking `.gz`. A failure to read it becomes one clear error."""

@@ -1,7 +1,6 @@
 """Pose estimated from video by MediaPipe Holistic, through pose-format, and kept in a cache."""
 
 import hashlib
-import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -12,7 +11,6 @@ from typing import Any, cast
 from zipfile import BadZipFile
 
 import numpy as np
-import platformdirs
 
 from signloci.document import PoseTrack
 from signloci.formats.pose import posefile
@@ -24,16 +22,11 @@ _CACHE_VERSION = 1
 """Raise it when a change here would give other points for the same video."""
 
 
-def cache_folder() -> Path:
-    own = os.environ.get("SIGNLOCI_CACHE")
-    return (Path(own) if own else platformdirs.user_cache_path("signloci", False)) / "pose"
-
-
 def estimate(video: Path, report: Report) -> PoseTrack:
     """The signer in a video. Estimation is slow, so it is done once a video."""
     with files.reading(video) as stream:
         digest = hashlib.file_digest(cast(BufferedReader, stream), "sha256").hexdigest()
-    cached = cache_folder() / f"{digest}.v{_CACHE_VERSION}.npz"
+    cached = files.cache_folder() / "pose" / f"{digest}.v{_CACHE_VERSION}.npz"
     with (
         suppress(OSError, ValueError, KeyError, EOFError, BadZipFile),
         cached.open("rb") as stream,
