@@ -25,6 +25,8 @@ from signloci.experiments import linearisation
         ("sslc/*.eaf", "swl", "sv"),
         ("ncslgr/*.xml", "asl", "en"),
         ("elan-other/MBCB1c2a.eaf", "auslan", "en"),
+        ("bsl/both_hands*", "bsl", "en"),
+        ("ngt/*_gloss.txt.gz", "ngt", "nl"),
         ("phoenix/*.dev.corpus.csv", "phoenix", "de"),
     ],
 )

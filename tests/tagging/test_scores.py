@@ -94,7 +94,7 @@ def test_a_difference_is_placed_on_its_line(score):
     [
         ("VERBCL", 100, ""),
         ("verb", 100, ""),
-        ("V", 50, "1 predicted tags, such as 'V', are not UPOS"),
+        ("VB", 50, "1 predicted tags, such as 'VB', are not UPOS"),
         ("", 50, "1 signs have no predicted tag"),
     ],
 )

@@ -14,7 +14,11 @@ from signloci.document import Document
 from signloci.support import files, limits
 from signloci.support.errors import SignlociError
 
-NAMES = ("dgs", "lse", "swl", "asl", "bsl", "auslan", "ngt", "phoenix", "plain")
+NAMES = (
+    "dgs", "lse", "swl", "asl", "asl-textbook", "bsl", "auslan", "ngt", "phoenix",
+    "lsf", "libras", "lgp", "finsl", "plain",
+)  # fmt: skip
+"""Of two that fit a file equally well and read it alike, the earlier is taken."""
 
 _BUILT_IN = Path(__file__).with_name("builtin")
 _GUIDE = "docs/new-convention.md has a worked example."
@@ -40,7 +44,8 @@ def of(document: Document) -> Convention:
     A user's own is known once this process has loaded it. Until then `plain` stands in.
     """
     name = document.convention
-    return _loaded.get(name) or _built_in(name if name in NAMES else "plain")
+    found = _loaded.get(name) or _built_in(name if name in NAMES else "plain")
+    return found.for_document(document)
 
 
 def required_by(document: Document) -> Convention:
@@ -61,7 +66,7 @@ def not_named(document: Document) -> SignlociError:
 @cache
 def _built_in(name: str) -> Convention:
     definition = _define((_BUILT_IN / f"{name}.toml").read_text("utf-8"), name)
-    return Convention(definition, None if name == "plain" else _built_in("plain"))
+    return Convention(definition, None if name == "plain" else _built_in("plain"), built_in=True)
 
 
 @lru_cache(maxsize=16)
@@ -93,7 +98,10 @@ def _define(text: str, stem: str, *, users: bool = False) -> schema.Definition:
     parent = definition.extends.strip().lower() or "plain"
     if parent not in NAMES:
         raise _unknown(definition.extends, "after `extends`")
-    return schema.extended(_built_in(parent).definition, definition, {"name", *table})
+    inherited = _built_in(parent).definition
+    if parent == "plain" and not users:  # a corpus is not recognised by everybody's tier names
+        inherited = msgspec.structs.replace(inherited, tiers=(), signers=())
+    return schema.extended(inherited, definition, {"name", *table})
 
 
 def _unknown(name: str, where: str) -> SignlociError:

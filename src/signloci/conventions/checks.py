@@ -8,7 +8,8 @@ from typing import get_args
 
 import msgspec
 
-from signloci.conventions.glosses import GROUPS, compiled
+from signloci.conventions import patterns
+from signloci.conventions.glosses import GROUPS
 from signloci.conventions.schema import (
     VERSION,
     Column,
@@ -21,10 +22,6 @@ from signloci.conventions.schema import (
 from signloci.document import UPOS, Function, Hand, Kind
 from signloci.support.errors import SignlociError
 
-_PATTERN_HELP = (
-    "A pattern is a regular expression in 'single quotes'. "
-    "To match one of . ^ $ * + ? ( ) [ ] itself, put \\ before it. Name a part as in (?P<text>.+)."
-)
 _WORDING = {
     "Object contains unknown field": "unknown key",
     "Object missing required field": "it lacks the key",
@@ -87,11 +84,11 @@ def converted(table: dict[str, object]) -> Definition:
 def check(definition: Definition) -> None:
     """Raise an error that names the first faulty rule."""
     _check_language(definition.language, "language")
-    for tag, upos in definition.upos.items():
-        if upos not in UPOS:
-            raise SignlociError(
-                f"unknown value {upos!r}.", f"It is one of: {', '.join(UPOS)}.", place=f"upos.{tag}"
-            )
+    for key in ("upos", "point_tags"):
+        for tag, upos in getattr(definition, key).items():
+            if upos not in UPOS:
+                remedy = f"It is one of: {', '.join(UPOS)}."
+                raise SignlociError(f"unknown value {upos!r}.", remedy, place=f"{key}.{tag}")
     for place, rule in _rules(definition):
         try:
             _check_rule(rule)
@@ -112,7 +109,7 @@ def _rules(definition: Definition) -> Iterator[tuple[str, object]]:
 def _check_rule(rule: object) -> None:
     match rule:
         case str():
-            _pattern(rule)
+            patterns.checked(rule)
         case TierRule():
             _one_of("names", rule.names, rule.pattern)
             _check_language(rule.language.partition("-")[0])
@@ -123,6 +120,7 @@ def _check_rule(rule: object) -> None:
             for template in (rule.lexical or "", rule.base):
                 _check_template(template, {*GROUPS, *groups})
             _check_effect(rule, groups)
+            _check_language(rule.language)
 
 
 def _check_language(code: str, place: str = "") -> None:
@@ -153,25 +151,17 @@ def _check_effect(rule: SignRule, groups: Iterable[str]) -> None:
             )
 
 
-def _pattern(text: str) -> re.Pattern[str]:
-    try:
-        with warnings.catch_warnings(action="error"):
-            return compiled(text)
-    except (re.error, Warning, OverflowError, RecursionError, ValueError) as error:
-        raise SignlociError(f"the pattern '{text}' is faulty: {error}.", _PATTERN_HELP) from None
-
-
 def _one_of(key: str, listed: tuple[str, ...], pattern: str) -> re.Pattern[str]:
     if not listed and not pattern:
         raise SignlociError("it matches nothing.", f"Give it `{key}` or a `pattern`.")
-    return _pattern(pattern)
+    return patterns.checked(pattern)
 
 
 def _check_mark(rule: MarkRule) -> None:
-    pattern = _pattern(rule.pattern)
-    if pattern.search(""):
+    pattern = patterns.checked(rule.pattern)
+    if patterns.guarded(rule.pattern).search(""):
         raise SignlociError(
-            f"the pattern '{rule.pattern}' matches without any mark being there.", _PATTERN_HELP
+            f"the pattern '{rule.pattern}' matches without any mark being there.", patterns.HELP
         )
     try:
         with warnings.catch_warnings(action="error"):

@@ -12,7 +12,8 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from operator import attrgetter
 
-from signloci.conventions import Convention
+from signloci.conventions.engine import Convention
+from signloci.conventions.glosses import cleaned, point_tests
 from signloci.document import OTHER_HAND, Document, Hand, Kind, Sign, Signer, Utterance
 from signloci.support import limits
 from signloci.support.errors import SignlociError
@@ -26,13 +27,12 @@ def linearize(document: Document, convention: Convention) -> None:
     signs = document.signs
     try:
         limits.check_signs(len(signs))
-        _read_glosses(signs, convention)
+        _find_language(document, signs, convention)
+        _read_glosses(signs, convention.for_document(document))
+        _note_idle_patterns(document, signs)
     except SignlociError as error:
         error.path = error.path or document.path or document.name
         raise
-    if not document.language or document.convention not in ("", convention.name):
-        sample = (sign.gloss for sign in signs[:LANGUAGE_SAMPLE])
-        document.language = convention.language_of(sample) or document.language
     document.convention = convention.name
     weak = _weak_signs(signs, _find_dominant_hands(document, signs))
     if document.extra.get("linear") == "yes":
@@ -41,6 +41,25 @@ def linearize(document: Document, convention: Convention) -> None:
         _merge_twins(document, weak)
     for utterance in document.utterances:
         _put_in_order(utterance.signs, weak)
+
+
+def _find_language(document: Document, signs: list[Sign], convention: Convention) -> None:
+    if not document.language or document.convention not in ("", convention.name):
+        sample = (sign.gloss for sign in signs[:LANGUAGE_SAMPLE])
+        document.language = convention.language_of(sample) or document.language
+
+
+def _note_idle_patterns(document: Document, signs: list[Sign]) -> None:
+    """A `--point` pattern that finds nothing is most likely mistyped."""
+    if not document.point_patterns:
+        return
+    points = [sign for sign in signs if sign.reading.kind is Kind.POINT]
+    forms = {form for sign in points for form in (cleaned(sign.gloss), sign.reading.base)}
+    tests = point_tests(document.point_patterns)
+    for pattern, matches in zip(document.point_patterns, tests, strict=True):
+        note = f"--point '{pattern}' matches no gloss. It must match a whole gloss, as 'IX.*' does."
+        if not any(map(matches, forms)) and note not in document.notes:
+            document.notes.append(note)
 
 
 def _read_glosses(signs: list[Sign], convention: Convention) -> None:

@@ -2,14 +2,17 @@
 
 from typing import Literal
 
-from msgspec import Struct, structs
+from msgspec import Struct, field, structs
 
 from signloci.document import Function, Hand, Kind
 
 VERSION = 1
 
-Role = Literal["gloss", "second_gloss", "translation", "mouthing", "pos"]
+Role = Literal["gloss", "second_gloss", "translation", "mouthing", "pos", "role_shift", "utterance"]
 Column = Literal["document", "utterance", "signer", "start", "end", "duration", "hand"]
+
+_POINT_TAGS = {"pronoun": "PRON", "determiner": "DET", "locative": "ADV"}
+"""A point's part of speech, by its function."""
 
 
 class _Table(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -51,6 +54,7 @@ class SignRule(_Table, frozen=True, kw_only=True):
     person: Literal[1, 2, 3] | None = None
     number: Literal["", "singular", "plural"] = ""
     function: Function = ""
+    language: str = ""  # the rule holds only where the glosses borrow this language's words
     problem: str = ""
 
 
@@ -75,6 +79,7 @@ class Definition(_Table, frozen=True, kw_only=True):
     columns: dict[Column, str] = {}
     languages: dict[str, str] = {}
     upos: dict[str, str] = {}
+    point_tags: dict[str, str] = field(default_factory=_POINT_TAGS.copy)
 
 
 def extended(parent: Definition, child: Definition, given: set[str]) -> Definition:

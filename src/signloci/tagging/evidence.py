@@ -31,7 +31,7 @@ class Evidence(NamedTuple):
 def gather(document: Document, language: str = "") -> Evidence:
     """`language` is used if the document does not say which its glosses borrow."""
     signs = document.signs
-    language = document.language or language or lexicon.recognise(_words(signs))
+    language = document.language or language
     convention = conventions.of(document)
     seconds = [sign.second_gloss for sign in signs[:200] if sign.second_gloss]
     other = convention.language_of(seconds) if seconds else ""
@@ -40,10 +40,6 @@ def gather(document: Document, language: str = "") -> Evidence:
     lengths = [len(each.signs) for each in document.utterances if each.signs]
     _add_speech(document, language, found)
     return Evidence(signs, lengths, language, found)
-
-
-def _words(signs: list[Sign]) -> list[str]:
-    return [word for sign in signs[:5_000] for word in prior.words_of(sign.reading)]
 
 
 @lru_cache(maxsize=2**16)

@@ -9,19 +9,17 @@ A word list is a sorted, gzipped table. Each line has a key, a tab, and percenta
 Lines are found by bisection and parsed only when asked for, so a list opens in milliseconds.
 """
 
-import gzip
-from bisect import bisect_left
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from signloci.conventions import languages
 from signloci.document import UPOS
 
 PLACE = {tag: place for place, tag in enumerate(UPOS)}
-LANGUAGES = ("de", "en", "es", "nl", "sv")
 FOLDER = Path(__file__).parent / "data"
 LONGEST_ENDING = 6
 _FLOOR = 0.001
@@ -59,11 +57,8 @@ class Lexicon:
         self.get: Callable[[str], Shares | None] = lru_cache(maxsize=2**16)(self._find)
 
     def _find(self, key: str) -> Shares | None:
-        start = key + "\t"
-        place = bisect_left(self._lines, start)
-        if place < len(self._lines) and self._lines[place].startswith(start):
-            return _parse(self._lines[place][len(start) :])
-        return None
+        found = languages.entry(self._lines, key)
+        return None if found is None else _parse(found)
 
     def by_ending(self, word: str) -> Shares:
         """A guess from the longest ending that is listed."""
@@ -96,22 +91,6 @@ def lines_of(entries: Mapping[str, Shares]) -> list[str]:
 
 
 @cache
-def _shipped(language: str) -> Lexicon:
-    packed = (FOLDER / f"{language}.tsv.gz").read_bytes()
-    return Lexicon(gzip.decompress(packed).decode().split("\n"))
-
-
-_EMPTY = Lexicon([])
-
-
 def load(language: str) -> Lexicon:
     """The shipped list, which is empty for a language that has none."""
-    return _shipped(language) if language in LANGUAGES else _EMPTY
-
-
-def recognise(words: Iterable[str]) -> str:
-    """The language whose list knows most of these words, if it knows half of them."""
-    sample = list(dict.fromkeys(words))[:500]
-    known = {code: sum(load(code).get(word) is not None for word in sample) for code in LANGUAGES}
-    best = max(known, key=known.__getitem__)
-    return best if sample and 2 * known[best] >= len(sample) else ""
+    return Lexicon(languages.word_list(language) if language in languages.LISTED else [])

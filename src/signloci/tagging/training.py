@@ -13,7 +13,7 @@ from signloci.support import limits
 from signloci.support.errors import SignlociError
 from signloci.support.modelfile import Manifest
 from signloci.support.progress import Report, silent
-from signloci.tagging import evidence, gold
+from signloci.tagging import gold
 from signloci.tagging.base import UNTAGGED, Decoded, Engine, Example, Settings, TagSet
 from signloci.tagging.tagger import VERSIONS, About, Tagger, confidence, method_named
 
@@ -93,7 +93,7 @@ def _tag_set(documents: Sequence[Document], column: str) -> TagSet:
             "Check that this tier or column holds parts of speech.",
             path=where,
         )
-    language = documents[0].language or evidence.gather(documents[0]).language
+    language = documents[0].language
     if column == "upos":
         return TagSet(UPOS, UPOS, language)
     tags = tuple(sorted(counts))

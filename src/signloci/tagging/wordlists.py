@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +20,7 @@ _DICTIONARY = 3  # how many uses in a treebank a dictionary's entry counts for
 _NAMESAKE = 0.1  # what a name counts for where it is also a common word, as Wolf is
 # Signing has more verbs, adverbs and interjections than writing, and fewer function words.
 _SIGNED = lexicon.odds(VERB=2, ADV=1.5, INTJ=2, ADP=0.5, DET=0.5, PART=0.5, SCONJ=0.5)
-_ADVERB_ENDINGS = {"en": "ly", "es": "mente"}
+_ADVERB_ENDINGS = {"en": "ly", "es": "mente", "pt": "mente"}
 _OPEN = [PLACE[tag] for tag in ("ADJ", "ADV", "NOUN", "PROPN", "VERB")]
 _HEADWORD = re.compile(r"([^/,]+)[^/]* /.*/(?: <([a-z]+)[a-z, ]*>)?")
 _DICTIONARY_TAGS = {
@@ -34,9 +34,18 @@ _DICTIONARY_TAGS = {
     "preposition": "ADP",
     "pronoun": "PRON",
 }
+# Lexique's classes. Its conjunctions are of both kinds, which `closed_classes.toml` tells apart.
+_LEXIQUE_TAGS = {
+    "ADJ": "ADJ", "ADJ:dem": "DET", "ADJ:ind": "DET", "ADJ:int": "DET", "ADJ:num": "NUM",
+    "ADJ:pos": "DET", "ADV": "ADV", "ART": "DET", "AUX": "AUX", "CON": "SCONJ", "NOM": "NOUN",
+    "ONO": "INTJ", "PRE": "ADP", "PRO": "PRON", "VER": "VERB",
+}  # fmt: skip
+_RAREST = 0.1  # uses in a million words of film subtitles; the rarer half of Lexique is left out
 _PLAIN_SPELLING: dict[str, dict[int, str]] = {
     "de": str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"}),
     "es": str.maketrans(dict(zip("áéíóúü", "aeiouu", strict=True))),
+    "fr": str.maketrans(dict(zip("àâçéèêëîïôùûü", "aaceeeeiiouuu", strict=True)) | {"œ": "oe"}),
+    "pt": str.maketrans(dict(zip("áàâãçéêíóôõú", "aaaaceeiooou", strict=True))),
 }
 
 
@@ -44,6 +53,7 @@ class Word(NamedTuple):
     form: str
     lemma: str
     upos: str
+    uses: float = 1
 
 
 def words_of(lines: Iterable[str]) -> Iterator[Word]:
@@ -52,6 +62,16 @@ def words_of(lines: Iterable[str]) -> Iterator[Word]:
         fields = line.replace("_", " ").split("\t")
         if fields[0].isdigit() and fields[3] in PLACE:
             yield Word(fields[1].casefold(), fields[2].casefold(), fields[3])
+
+
+def words_of_lexique(lines: Iterable[str]) -> Iterator[Word]:
+    """The French forms of Lexique 3, with their uses in a million words of film subtitles."""
+    for line in islice(lines, 1, None):
+        form, _, lemma, tag, *rest = line.replace("-", " ").split("\t")
+        upos = _LEXIQUE_TAGS.get(tag) or _LEXIQUE_TAGS.get(tag.partition(":")[0])
+        uses = float(rest[4].replace(",", "."))
+        if upos and uses >= _RAREST:
+            yield Word(form.casefold(), lemma.casefold(), upos, uses)
 
 
 def senses_of(lines: Iterable[str]) -> Counts:
@@ -72,9 +92,11 @@ def senses_of(lines: Iterable[str]) -> Counts:
     return senses
 
 
-def build(language: str, words: list[Word], senses: Counts) -> list[str]:
-    """The lines of a language's word list."""
-    lemmas, forms = _count(words)
+def build(
+    language: str, text: list[Word], senses: Counts, counted: Iterable[Word] = ()
+) -> list[str]:
+    """The lines of a language's word list, from running text, a dictionary and a frequency list."""
+    lemmas, forms = _count([*text, *counted])
     for word, seen in senses.items():
         lemmas[word] += _DICTIONARY * normal(seen)
     entries = _endings(lemmas)
@@ -90,7 +112,7 @@ def build(language: str, words: list[Word], senses: Counts) -> list[str]:
         entries[word] = 0.85 * lexicon.shares(**{tag: 1}) + 0.15 * entries.get(word, ANY_WORD)
     for word in sorted(entries):
         entries.setdefault(word.translate(_PLAIN_SPELLING.get(language, {})), entries[word])
-    return lexicon.lines_of(entries | _followers(words))
+    return lexicon.lines_of(entries | _followers(text))
 
 
 def _counts() -> Counts:
@@ -99,7 +121,7 @@ def _counts() -> Counts:
 
 def _count(words: list[Word]) -> tuple[Counts, Counts]:
     lemmas, forms = _counts(), _counts()
-    for form, lemma, tag in words:
+    for form, lemma, tag, uses in words:
         if tag in ("PUNCT", "SYM", "X"):
             continue
         if tag == "AUX":  # which is glossed as it is spoken: KANN, SKA
@@ -107,9 +129,9 @@ def _count(words: list[Word]) -> tuple[Counts, Counts]:
         # A name of several words teaches each of them. Other phrases are kept whole.
         for part in lemma.split() if tag == "PROPN" else [lemma]:
             if _is_spelled(part):
-                lemmas[part][PLACE[tag]] += 1
+                lemmas[part][PLACE[tag]] += uses
         if form != lemma and tag != "PROPN" and _is_spelled(form):
-            forms[form][PLACE[tag]] += 1
+            forms[form][PLACE[tag]] += uses
     return lemmas, forms
 
 
