@@ -1,7 +1,15 @@
 import json
+import re
+import tomllib
 
 import pympi
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import signloci
+from signloci import conventions
+from signloci.conventions import starter
 
 
 def write_eaf(path, tiers):
@@ -70,3 +78,43 @@ def test_one_bad_file_in_a_folder_does_not_stop_the_rest(cli, story, jobs):
     files = json.loads(result.stdout)["files"]
     assert [(bool(each["error"]), each["signs"]) for each in files] == [(True, 0), (False, 4)]
     assert result.exit_code == 1 and "cut.eaf" in result.stderr and "1 of 2" in result.stderr
+
+
+def test_it_says_why_it_chose_a_convention(cli, story, tmp_path):
+    (odd := tmp_path / "odd.txt").write_text("BOY IX-a HOUSE1A")
+    assert "as bsl: the tier names are this corpus's: LH-IDgloss" in cli("inspect", story).stdout
+    assert "as plain: too little speaks for dgs: HOUSE1A" in cli("inspect", odd).stdout
+    assert "named with --convention" in cli("inspect", odd, "--convention", "dgs").stdout
+
+
+UNKNOWN = "gloss,pos\n" + "KATZE,Subst\nZG:a,\nSCHLAFEN,\nZG:b,\nZG,\nHUND,\n" * 2
+
+
+def test_a_starting_convention_changes_nothing_until_a_suggestion_is_taken(cli, tmp_path):
+    (table := tmp_path / "a.csv").write_text(UNKNOWN)
+    mine = tmp_path / "mine.toml"
+    assert '--point "ZG' in cli("inspect", table, "--write-convention", mine).stdout
+    assert not signloci.read(table, convention=mine).points
+    taken = re.sub(r"""# (?=\{ pattern = 'ZG|"Subst")""", "", mine.read_text("utf-8"))
+    mine.write_text(taken, "utf-8")
+    document = signloci.read(table, convention=mine)
+    assert (len(document.points), document.language) == (6, "de")
+    assert conventions.of(document).upos_of["Subst"] == "NOUN"
+
+    again = cli("inspect", table, "--write-convention", mine)
+    assert again.exit_code == 1 and mine.read_text("utf-8") == taken
+
+
+@pytest.mark.parametrize("pattern", ["ZG.*", "^ZG", "^ZG(:.)?$", "(ZG|it's\\W).*"])
+def test_a_starting_convention_keeps_the_point_option(cli, tmp_path, pattern):
+    (table := tmp_path / "a.csv").write_text(UNKNOWN)
+    cli("inspect", table, "--point", pattern, "--write-convention", tmp_path / "mine.toml")
+    assert len(signloci.read(table, convention=tmp_path / "mine.toml").points) == 6
+
+
+@given(st.text(), st.text(), st.text())
+def test_any_name_stays_text_in_a_starting_convention(name, remark, tag):
+    text = starter.text("plain", "", {name: remark}, [], [], [tag])
+    assert tomllib.loads(text)["tiers"] == []
+    taken = text.replace("    # { names", "    { names", 1)
+    assert tomllib.loads(taken)["tiers"] == [{"names": [name], "role": "gloss"}]

@@ -27,24 +27,38 @@ if TYPE_CHECKING:
 @click.option(
     "--jobs", "workers", type=click.IntRange(1), metavar="N", help="Cores. The default is all."
 )
+@click.option(
+    "--write-convention",
+    "new_convention",
+    type=PATH,
+    metavar="FILE",
+    help="Write a TOML file from which to describe this corpus.",
+)
 @json_option
 def inspect(
-    inputs: tuple[Path, ...], top: int, strict: bool, as_json: bool, **options: Any
+    inputs: tuple[Path, ...],
+    top: int,
+    strict: bool,
+    new_convention: Path | None,
+    as_json: bool,
+    **options: Any,
 ) -> None:
-    """Show tiers, signers and counts, and list glosses that break the convention.
+    """Show how transcripts are read and why, and list glosses that break the convention.
 
     INPUT is a transcript or a folder of them. Nothing is changed.
     """
     import msgspec
 
     from signloci import conventions
-    from signloci.corpus import batch
-    from signloci.corpus.survey import survey
+    from signloci.corpus import batch, survey
 
     if options["convention"]:
         conventions.load(options["convention"])  # a fault in it is one error, not one a file
+    conventions.check_points(options["point"])
+    if new_convention:
+        survey.check_new(new_convention)
     with progress() as report:
-        found = survey(batch.find_inputs(inputs), top=top, report=report, **options)
+        found = survey.survey(batch.find_inputs(inputs), top=top, report=report, **options)
     unread = [each for each in found.files if each.error]
     if as_json:
         click.echo(msgspec.json.format(msgspec.json.encode(found)).decode())
@@ -54,6 +68,9 @@ def inspect(
         note(each.error)
     if unread and len(found.files) > 1:
         note(f"{len(unread)} of {len(found.files)} files could not be read.")
+    if new_convention and any(each.signs or each.annotations for each in found.files):
+        survey.write_convention(found, new_convention, options["point"])
+        note(f"Wrote {new_convention}. Edit it, and then add --convention {new_convention}")
     if unread or (strict and found.faults):
         raise SystemExit(1)
 
@@ -74,12 +91,7 @@ def _print_survey(found: "Survey") -> None:
 def _print_files(files: list["FileSummary"]) -> None:
     columns = ["file", "convention", "language", "documents", "utterances", "signs", "points"]
     print_table("Files", columns, ([getattr(each, name) for name in columns] for each in files))
-    tiers = Counter(tier for each in files for tier in each.tiers.items())
-    used = [(name, role, count) for (name, role), count in tiers.items() if role]
-    if used:
-        print_table("Tiers", ["tier", "read as", "files"], used)
-    if unused := [name for name, role in tiers if not role]:
-        click.echo(f"Not read: {', '.join(unused)}\n")
+    _print_reasons(files)
     signers = [
         (
             Path(each.file).name,
@@ -94,14 +106,46 @@ def _print_files(files: list["FileSummary"]) -> None:
     print_table("Signers", ["file", "signer", "participant", "dominant hand", "by hand"], signers)
 
 
+def _print_reasons(files: list["FileSummary"]) -> None:
+    """Files of one corpus give much the same evidence, so that of the first stands for all."""
+    by_convention: dict[str, list[FileSummary]] = {}
+    for each in files:
+        by_convention.setdefault(each.convention, []).append(each)
+    for name, (first, *others) in by_convention.items():
+        rest = f" (and {len(others):,} more)" if others else ""
+        click.echo(f"{Path(first.file).name}{rest} is read as {name}: {first.convention_reason}.")
+    click.echo()
+    tiers = Counter(tier for each in files for tier in each.tiers.items())
+    reasons = {
+        (name, role): each.tier_reasons.get(name, "")
+        for each in reversed(files)
+        for name, role in each.tiers.items()
+    }
+    rows = [
+        (name, role or "not read", count, reasons[name, role])
+        for (name, role), count in sorted(tiers.items(), key=lambda tier: not tier[0][1])
+    ]
+    if rows:
+        print_table("Tiers", ["tier", "read as", "files", "why"], rows)
+
+
 def _print_glosses(found: "Survey") -> None:
     total = sum(found.kinds.values())
     kinds = [(kind, count, 100 * count / total) for kind, count in found.kinds.items()]
     print_table("Kinds of sign", ["kind", "signs", "%"], kinds)
     if "point" not in found.kinds:
         note(
-            "No pointing sign was found. If these glosses have them, name the corpus with "
-            "--convention, or describe them as docs/new-convention.md shows."
+            "No pointing sign was found. If these glosses have them, add --point REGEX, "
+            "or describe the corpus with --write-convention mine.toml."
+        )
+    if found.likely_points:
+        print_table(
+            "Frequent glosses that could be points",
+            ["glosses", "signs", "if they are, add"],
+            [
+                (", ".join(each.examples), each.signs, f'--point "{each.pattern}"')
+                for each in found.likely_points
+            ],
         )
     if found.frequent:
         print_table(

@@ -1,18 +1,21 @@
 """What a corpus holds, and which of its glosses break its convention: `signloci inspect`."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
-from signloci import formats, pipeline
+from signloci import conventions, formats, pipeline
+from signloci.conventions import recognition, starter
 from signloci.corpus.batch import in_parallel
 from signloci.document import Document, Hand, Kind
+from signloci.support import files
 from signloci.support.errors import SignlociError
 from signloci.support.progress import Report, silent
+from signloci.tagging import gold
 
 MANY_FILES = 50
 """Fewer are read before further processes would have started."""
@@ -43,12 +46,16 @@ class SignerSummary(Struct):
 class FileSummary(Struct, kw_only=True):
     file: str
     convention: str = ""
+    convention_reason: str = ""
     language: str = ""
     documents: int = 0
     utterances: int = 0
     signs: int = 0
     points: int = 0
     tiers: dict[str, str] = {}  # what each was read as
+    tier_reasons: dict[str, str] = {}
+    unread: list[str] = []  # tiers that have something in them, and were not read
+    unknown_tags: list[str] = []  # the file's own parts of speech that stand for no UPOS
     signers: list[SignerSummary] = []
     error: str = ""  # why the file could not be read
     annotations: dict[str, int] = {}  # on each tier of an ELAN file that could not be read
@@ -67,6 +74,7 @@ class Survey(Struct, kw_only=True):
     distinct_glosses: int = 0
     frequent: list[GlossCount] = []
     faults: list[Fault] = []
+    likely_points: list[starter.Family] = []  # among the glosses that were read as words
 
 
 def survey(
@@ -95,7 +103,43 @@ def survey(
         GlossCount(gloss, count, kind, lexical)
         for (gloss, kind, lexical), count in glosses.most_common(top)
     ]
+    if kinds["point"] < recognition.ENOUGH_SHARE * kinds.total():
+        words = {gloss: n for (gloss, kind, _), n in glosses.items() if kind is Kind.LEXICAL}
+        language = _shared(each.language for each in found.files)
+        found.likely_points = starter.likely_points(words, kinds.total(), language)
     return found
+
+
+def check_new(path: Path) -> None:
+    """Refuse a name for a new convention file that would not load, or would replace a file."""
+    if path.suffix.lower() != ".toml":
+        raise SignlociError("a convention file's name ends in .toml.", "Add that.", path=path)
+    if path.exists():
+        raise SignlociError("there is such a file already.", "Choose another name.", path=path)
+
+
+def write_convention(found: Survey, path: Path, point_patterns: Sequence[str] = ()) -> None:
+    """Write a convention file to start from, with what was found as suggestions."""
+    check_new(path)
+    extends = _shared(each.convention for each in found.files)
+    tiers = {name: each.tier_reasons.get(name, "") for each in found.files for name in each.unread}
+    for each in found.files:
+        tiers |= {name: f"{count:,} annotations" for name, count in each.annotations.items()}
+    text = starter.text(
+        extends if extends in conventions.NAMES else "plain",
+        _shared(each.language for each in found.files),
+        tiers,
+        point_patterns,
+        found.likely_points,
+        sorted({tag for each in found.files for tag in each.unknown_tags}),
+    )
+    files.write_chunks(path, [text.encode()])
+
+
+def _shared(values: Iterable[str]) -> str:
+    """The value that most files have. A file of several documents may have a list: `de, en`."""
+    counts = Counter(value for value in values if value and "," not in value)
+    return max(counts, key=counts.__getitem__, default="")
 
 
 def _look_through(path: Path, options: dict[str, Any]) -> tuple[FileSummary, _Glosses, list[Fault]]:
@@ -106,7 +150,7 @@ def _look_through(path: Path, options: dict[str, Any]) -> tuple[FileSummary, _Gl
     signs = (sign for document in documents for sign in document.signs)
     glosses = Counter((sign.gloss, sign.reading.kind, sign.reading.lexical) for sign in signs)
     faults = [fault for document in documents for fault in _faults(path, document)]
-    return _summary(path, documents), glosses, faults
+    return _summary(path, documents, options), glosses, faults
 
 
 def _unread(path: Path, error: SignlociError) -> FileSummary:
@@ -121,18 +165,41 @@ def _unread(path: Path, error: SignlociError) -> FileSummary:
     return summary
 
 
-def _summary(path: Path, documents: list[Document]) -> FileSummary:
+def _summary(path: Path, documents: list[Document], options: dict[str, Any]) -> FileSummary:
     return FileSummary(
         file=str(path),
         convention=", ".join(sorted({each.convention for each in documents})),
+        convention_reason=(
+            "it was named with --convention" if options.get("convention") else _why(documents)
+        ),
         language=", ".join(sorted({each.language for each in documents} - {""})),
         documents=len(documents),
         utterances=sum(len(each.utterances) for each in documents),
         signs=sum(len(each.signs) for each in documents),
         points=sum(len(each.points) for each in documents),
         tiers={name: role for each in documents for name, role in each.tiers.items()},
+        tier_reasons={name: why for each in documents for name, why in each.tier_reasons.items()},
+        unread=list(dict.fromkeys(name for each in documents for name in each.unread)),
+        unknown_tags=sorted({tag for each in documents for tag in _unknown_tags(each)}),
         signers=_signers(documents),
     )
+
+
+def _why(documents: list[Document]) -> str:
+    """Recognition is done again. Where it gives another answer, the file named its convention."""
+    signs = (sign for document in documents for sign in document.signs)
+    glosses = (each.gloss for sign in signs for each in (sign, sign.twin) if each is not None)
+    with suppress(SignlociError):
+        choice = recognition.choose(documents[0].tiers, glosses)
+        if choice.convention.name == documents[0].convention:
+            return choice.reason
+    return "the file, or its format, says so"
+
+
+def _unknown_tags(document: Document) -> set[str]:
+    convention = conventions.of(document)
+    tags = {gold.own(sign) for sign in document.signs} - {""}
+    return {tag for tag in tags if not gold.upos_of(tag, convention)}
 
 
 def _signers(documents: list[Document]) -> list[SignerSummary]:
