@@ -39,6 +39,17 @@ def test_the_convention_is_recognised_and_its_glosses_parse(data, files, convent
     assert len(found.kinds) >= 4
 
 
+@pytest.mark.parametrize("files", ["ncslgr/ncslgr10?.xml", "bsl/both*", "ngt/*dev_gloss*"])
+def test_short_excerpts_without_tier_names_keep_their_points(data, files):
+    documents = [pipeline.read(path, pose=False) for path in sorted(data.glob(files))]
+    signs = [sign for document in documents for sign in document.signs][:3000]
+    assert len(signs) > 1000
+    for start in range(0, len(signs), 50):
+        excerpt = signs[start : start + 50]
+        read = conventions.recognise([], [sign.gloss for sign in excerpt]).read
+        assert [read(s.gloss).person for s in excerpt] == [s.reading.person for s in excerpt]
+
+
 def test_kinds_agree_with_the_treebanks_own_tags(data):
     """An outside check, since calling every gloss lexical would parse too."""
     documents = pipeline.read_all(data / "ud-sign" / "swl_sslc-ud-test.conllu", pose=False)

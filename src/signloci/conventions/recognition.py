@@ -176,8 +176,9 @@ class _Evidence:
     def contests(self, best: "_Evidence") -> bool:
         """It has half as much evidence of its own, and the choice changes some reading."""
         theirs, ours = set(self.typical), set(best.typical)
-        close = theirs - ours and 2 * len(theirs - ours) >= len(ours - theirs)
-        if self is best or not (close or self.strength() == best.strength()):
+        if theirs <= ours:  # at a dead heat, only a difference in the points is worth a question
+            return self.strength() == best.strength() and self.points != best.points
+        if 2 * len(theirs - ours) < len(ours - theirs):
             return False
         return any(self._gist(gloss) != best._gist(gloss) for gloss in self.sample.counts)
 
