@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from signloci.document import Chain, Document, Kind, Sign, Utterance
     from signloci.pipeline.library import annotate, demo_document, read, read_all, write
+    from signloci.questions import count, search, table
     from signloci.support.errors import SignlociError
 
 __version__ = "0.1.0"
@@ -17,9 +18,12 @@ __all__ = [
     "SignlociError",
     "Utterance",
     "annotate",
+    "count",
     "demo_document",
     "read",
     "read_all",
+    "search",
+    "table",
     "write",
 ]
 
@@ -29,7 +33,7 @@ if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
     def __getattr__(name: str) -> object:
         """Import the library at first use, so that `signloci --help` starts at once."""
         if name in __all__:
-            for home in ("support.errors", "document", "pipeline.library"):
+            for home in ("support.errors", "document", "pipeline.library", "questions"):
                 if hasattr(module := import_module(f"signloci.{home}"), name):
                     return getattr(module, name)
         raise AttributeError(f"module 'signloci' has no attribute {name!r}")
