@@ -206,8 +206,8 @@ BAD = {
     "not XML": ("gloss,translation", "the XML is cut off or damaged"),
     "not ELAN": ("<html/>", "not an ELAN file"),
     "no gloss tier": (
-        eaf_text({"RH": [(0, 1, "A")], "Notes": [(0, 1, "x")]}),
-        "among 'RH', 'Notes'",
+        eaf_text({"Mine": [(0, 1, "A")], "Notes": [(0, 1, "x")]}),
+        "among 'Mine', 'Notes'",
     ),
     "no annotations": (eaf_text({"default": []}), "no annotations"),
     "no glosses": (eaf_text({RIGHT: [], GERMAN: [(0, 1, "x")]}), "there are no glosses on"),

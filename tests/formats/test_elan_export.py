@@ -83,10 +83,10 @@ def test_several_files_in_one_export(saved):
 
 
 def test_tier_names_of_ones_own_and_times_in_frames(read):
-    text = "Mine\t\t0\t400\tCAT\nMine\t\t500\t900\tRUN\n"
+    text = "Mine\t\t0\t400\tcat\nMine\t\t500\t900\trun\n"
     with pytest.raises(SignlociError, match="no gloss tier found among 'Mine'"):
         read("out.txt", text)
-    assert lines(read("out.txt", text, gloss="Mine")) == ["CAT RUN"]
+    assert lines(read("out.txt", text, gloss="Mine")) == ["cat run"]
     with pytest.raises(SignlociError, match="not in frames"):
         read("out.txt", a_row_an_annotation(["frames"]))
 

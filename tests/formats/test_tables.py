@@ -184,9 +184,9 @@ def test_bars_with_bare_quotation_marks_and_no_times(read):
     [
         ("\n,,\n", {}, "empty"),
         (
-            "who,from,to,Seña\nA,0,400,CAT\n",
+            "who,from,to,Thing\nA,0,400,CAT\n",
             {},
-            "no gloss column found among 'who', 'from', 'to', 'Seña'",
+            "no gloss column found among 'who', 'from', 'to', 'Thing'",
         ),
         ("CAT RUN,The cat runs.\n", {}, "no row of column names"),
         ("gloss,text\n", {}, "no glosses under 'gloss'"),

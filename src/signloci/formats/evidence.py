@@ -11,6 +11,7 @@ from signloci import conventions
 from signloci.conventions import Convention
 from signloci.document import UPOS, Hand
 from signloci.formats import tokens
+from signloci.formats.timed import EDGES
 from signloci.support.errors import SignlociError
 
 SAMPLE = 300
@@ -72,16 +73,11 @@ def is_signer_mark(word: str) -> bool:
     return bool(_SIGNER_MARK.fullmatch(word))
 
 
-def is_named_by(name: str, asked: str, signers: Iterable[str] = ()) -> bool:
-    """`Gaze` names `gaze`, and each signer's: `Gaze_A`, `S2 gaze`, `Gaze Ana`."""
-    own, stem = words(name), words(asked)
-    known = {"signer", *(word for signer in signers for word in words(signer))}
-    rest = [word for word in own if word not in stem]
-    return loose(name) == loose(asked) or (
-        bool(stem)
-        and tuple(word for word in own if word in stem) == stem
-        and all(word in known or is_signer_mark(word) for word in rest)
-    )
+def hand_in(name: str) -> Hand:
+    """The hand that a tier is about. The `right` of `right eyebrow` is none."""
+    hand, hand_words, _ = parts_of(name)
+    is_bare_side = len(hand_words) == 1 and len(hand_words[0]) > 3 and not says_gloss(name)
+    return Hand.UNKNOWN if is_bare_side else hand
 
 
 def loose(name: str) -> str:
@@ -105,7 +101,8 @@ def could_be_glosses(values: Sequence[str]) -> bool:
     """Varied words, in any letter case. A closed set of codes or tags has few different values."""
     single = [token for value in values for token in tokens.split(value)]
     return (
-        len(set(single)) >= min(len(single) / 3, 15)
+        _share(map(EDGES.__contains__, single)) < 0.2
+        and len(set(single)) >= min(len(single) / 3, 15)
         and _share(_CODE.fullmatch(token) or token in UPOS for token in single) <= 0.6
         and any(letter.isalpha() for token in single for letter in token)
         and (share_with_several(values) <= 0.3 or in_capitals(single))

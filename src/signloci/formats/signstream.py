@@ -1,15 +1,16 @@
 """SignStream's XML export, in which the NCSLGR corpus of ASL comes (Neidle et al.).
 
 Fields are known by name, since their ids differ between files. A sign's times count from the
-start of its utterance. Non-manual tracks are not read.
+start of its utterance. Of the non-manual tracks only role shift is read, unless one is asked for.
 """
 
 import re
 from collections import defaultdict
 from pathlib import Path
 
-from signloci.document import Document, Hand, Media, Sign, Signer, Utterance
-from signloci.formats import timed, tokens, xml
+from signloci.document import Document, Hand, Media, OtherTier, Sign, Signer, Utterance
+from signloci.formats import evidence, tiers, timed, tokens, xml
+from signloci.formats.elan.roles import OPTIONS
 from signloci.formats.options import ReadOptions
 from signloci.formats.timed import Span
 from signloci.support import files, limits
@@ -24,6 +25,7 @@ _ROLES = {
     "nondominantpos": "pos; hand=non-dominant",
     "englishtranslation": "translation; language=en",
     "mouthing": "mouthing",
+    "roleshift": "role_shift",
 }
 _HOLD, _ONSET, _OFFSET = "400000", "400001", "400002"
 
@@ -36,7 +38,7 @@ def read(path: Path, options: ReadOptions) -> list[Document]:
             "If it is an ELAN file, end its name in .eaf.",
             path=path,
         )
-    database = _Database(root, path)
+    database = _Database(root, path, options)
     document = Document(name=files.plain_name(path).stem, tiers=database.tiers)
     recordings: defaultdict[str, list[Utterance]] = defaultdict(list)
     recording_of: dict[str, str] = {}  # by media file: the cameras of one recording share a clock
@@ -47,11 +49,11 @@ def read(path: Path, options: ReadOptions) -> list[Document]:
         recordings[recording] += database.utterances(element)
     document.utterances = _in_order(list(recordings.values()))
     if not document.signs:
-        raise SignlociError(
+        raise database.refusal(
             "there are no glosses in a field named 'main gloss'.",
-            "Export the database again with its gloss fields.",
-            path=path,
+            f"If they are in other fields, name those: {tiers.NAME_THE_GLOSSES}.",
         )
+    database.account_for_fields(document)
     limits.check_signs(len(document.signs), path)
     for utterance in document.utterances:
         document.signers.setdefault(utterance.signer, Signer())
@@ -82,21 +84,74 @@ def _media(root: xml.Element) -> list[Media]:
 
 
 class _Database:
-    def __init__(self, root: xml.Element, path: Path) -> None:
+    def __init__(self, root: xml.Element, path: Path, options: ReadOptions) -> None:
+        self.root = root
         self.path = path
-        self.tiers: dict[str, str] = {}
-        self.roles: dict[str | None, str] = {}
-        self.values: dict[tuple[str | None, str | None], str] = {}
-        for field in root.iterfind("CODING-SCHEME/FIELD"):
-            name = field.get("NAME", "").strip()
-            role = _ROLES.get(re.sub(r"[\W_]", "", name.casefold()), "")
-            self.tiers[name] = self.roles[field.get("ID")] = role
-            for value in field.iterfind("VALUE") if role else ():
-                self.values[field.get("ID"), value.get("ID")] = value.get("NAME", "")
+        self.options = options
+        fields = root.findall("CODING-SCHEME/FIELD")
+        self.names = {field.get("ID"): field.get("NAME", "").strip() for field in fields}
+        self.values = {
+            (field.get("ID"), value.get("ID")): value.get("NAME", "")
+            for field in fields
+            for value in field.iterfind("VALUE")
+        }
+        self.named = self._named()
+        replaced = {role.partition(";")[0] for role in self.named.values()}
+        known = {
+            name: _ROLES.get(re.sub(r"[\W_]", "", name.casefold()), "")
+            for name in self.names.values()
+        }
+        self.tiers = {
+            name: role * (role.partition(";")[0] not in replaced) for name, role in known.items()
+        } | self.named
+        self.asked = [
+            (asked, name) for asked in options.tier for name in tiers.called(asked, self.tiers)
+        ]
+        self.others: defaultdict[tuple[str, str], list[Span]] = defaultdict(list)
         self.signers = {
             each.get("ID"): each.get("LABEL") or each.get("NAME") or each.get("ID", "")
             for each in root.iterfind("PARTICIPANTS/PARTICIPANT")
         }
+
+    def _named(self) -> dict[str, str]:
+        """The role of each field that an option names."""
+        by_name = {evidence.loose(name): name for name in self.names.values()}
+        named = {}
+        for option, role in OPTIONS.items():
+            for asked in getattr(self.options, option):
+                if evidence.loose(asked) not in by_name:
+                    raise self.refusal(
+                        f"no field {asked!r} among {tiers.listed(self.names.values())}.",
+                        f"Give {tiers.flag(option)} one of these names.",
+                    )
+                named[by_name[evidence.loose(asked)]] = str(role)
+        return named
+
+    def refusal(self, cause: str, remedy: str) -> tiers.TierError:
+        values: dict[str, list[str]] = {name: [] for name in self.names.values()}
+        for track in self.root.iter("TRACK"):
+            texts = (span.text for span in self._spans(track, 0))
+            values.setdefault(self.names.get(track.get("FID"), ""), []).extend(texts)
+        described = [tiers.TierInfo.of(name, texts) for name, texts in values.items() if name]
+        return tiers.TierError(cause, remedy, path=self.path, tiers=described)
+
+    def account_for_fields(self, document: Document) -> None:
+        used = {self.names.get(track.get("FID")) for track in self.root.iter("TRACK") if len(track)}
+        asked = {name for _, name in self.asked}
+        for name, role in self.tiers.items():
+            if role:
+                reason = "an option names it" if name in self.named else "its name says so"
+            else:
+                reason = "signloci does not use this field" if name in used else "it is empty"
+            document.tier_reasons[name] = reason
+            if name in used and not role and name not in asked:
+                document.unread.append(name)
+        document.other_tiers = [
+            OtherTier(asked, signer, sorted(map(tuple, spans)))  # type: ignore[arg-type]
+            for asked, name in self.asked
+            for (field, signer), spans in self.others.items()
+            if field == name
+        ]
 
     def utterances(self, element: xml.Element) -> list[Utterance]:
         """One for each participant who signs in it."""
@@ -105,18 +160,25 @@ class _Database:
         for segment in element.iterfind("SEGMENT"):
             signer = self.signers.get(segment.get("PARTICIPANT-ID"), "")
             utterance = Utterance([], signer, start, end, element.get("ID", ""))
-            tracks: defaultdict[str, list[Span]] = defaultdict(list)
+            tracks: defaultdict[Role, list[Span]] = defaultdict(list)
             for track in segment.iterfind("TRACK"):
-                if role := self.roles.get(track.get("FID")):
-                    tracks[role] += self._spans(track, start)
-            for hand in (Hand.DOMINANT, Hand.NON_DOMINANT):
-                utterance.signs += _signs(tracks, hand, signer)
-            timed.add_mouthings(utterance.signs, tracks["mouthing"])
-            if text := " ".join(span.text for span in tracks["translation; language=en"]):
-                utterance.translations["en"] = text
+                name = self.names.get(track.get("FID"), "")
+                if role := self.tiers.get(name):
+                    tracks[_role(role)] += self._spans(track, start)
+                if any(name == field for _, field in self.asked):
+                    self.others[name, signer] += self._spans(track, start)
+            for role in sorted(tracks, key=lambda role: role.hand in _WEAK):
+                if role.holds == "gloss":
+                    utterance.signs += _signs(tracks, role.hand, signer)
+            timed.add_mouthings(utterance.signs, tracks[Role("mouthing")])
+            timed.add_role_shifts(utterance.signs, tracks[Role("role_shift")])
+            for role, spans in tracks.items():
+                if role.holds == "translation" and spans:
+                    text = " ".join(span.text for span in spans)
+                    utterance.translations[role.language or "und"] = text
             if notes := element.findtext("NOTES", "").strip():
                 utterance.extra = {"notes": notes}
-            found.append(utterance)
+            found += _cut(utterance, tracks[Role("utterance")], self.options.pause)
         return found
 
     def _spans(self, track: xml.Element, origin: int) -> list[Span]:

@@ -15,7 +15,7 @@ from signloci.document import Sign, Utterance
 PAUSE_MS = 1000
 """Without a translation, a gap this long between signs ends an utterance."""
 
-_EDGES = frozenset({"ONSET", "OFFSET"})  # SignStream marks the way into and out of a posture
+EDGES = frozenset({"ONSET", "OFFSET"})  # SignStream marks the way into and out of a posture
 
 _RIVALS = 256  # spans weighed for one sign, so that faulty times cannot make the search quadratic
 
@@ -120,7 +120,7 @@ def add_mouthings(signs: Iterable[Sign], mouthings: Iterable[Span]) -> None:
 
 def add_role_shifts(signs: Iterable[Sign], shifts: Iterable[Span]) -> None:
     """A sign is in a role shift if half of it is. A shift that names nobody reads `yes`."""
-    spans = sorted(span for span in shifts if span.text not in _EDGES)
+    spans = sorted(span for span in shifts if span.text not in EDGES)
     timeline = Timeline(spans)
     for sign in signs if spans else ():
         start, end = sign.start_ms or 0, sign.end_ms or 0

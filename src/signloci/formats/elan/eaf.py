@@ -18,7 +18,7 @@ from signloci.support.errors import SignlociError
 
 Times = tuple[int, int]
 
-_MAX_TIER_DEPTH = 64
+MAX_TIER_DEPTH = 64
 
 
 class Tier(NamedTuple):
@@ -86,9 +86,9 @@ class Eaf:
 
     def times(self, tier: Tier, depth: int = 0) -> dict[str, Times]:
         """Start and end by annotation id. An annotation with a dangling reference has none."""
-        if depth > _MAX_TIER_DEPTH:
+        if depth > MAX_TIER_DEPTH:
             raise self.damaged(
-                f"its parents form a loop, or lie more than {_MAX_TIER_DEPTH} deep", tier.name
+                f"its parents form a loop, or lie more than {MAX_TIER_DEPTH} deep", tier.name
             )
         if tier.name not in self._times:
             parents = self.parents(tier)
@@ -108,6 +108,12 @@ class Eaf:
         times = self.times(tier)
         pairs = zip(self.ids(tier), self.values(tier), strict=True)
         return [Span(*times[id], value) for id, value in pairs if id in times]
+
+    def forget_times(self) -> None:
+        """For after time slots were added to the tree."""
+        self.__dict__.pop("_slots", None)
+        self.__dict__.pop("_slot_before", None)
+        self._times.clear()
 
     def _count(self, tier: Tier) -> int:
         return int(cast(float, tier.element.xpath("count(ANNOTATION)")))

@@ -4,15 +4,16 @@ import re
 from collections import Counter, defaultdict
 from pathlib import Path, PurePosixPath
 
-from signloci.document import Document, Media, Sign, Signer, Utterance
-from signloci.formats import timed
-from signloci.formats.elan import layout, record
+from signloci.document import Document, Media, OtherTier, Sign, Signer, Utterance
+from signloci.formats import tiers, timed
+from signloci.formats.elan import finding, layout, record, tokenizing
 from signloci.formats.elan.eaf import Eaf, Tier
-from signloci.formats.elan.roles import Role, find_roles
+from signloci.formats.elan.roles import Role
+from signloci.formats.elan.signers import Owners
+from signloci.formats.elan.tier_survey import TierSurvey
 from signloci.formats.options import ReadOptions
 from signloci.formats.timed import Span
 from signloci.support import files
-from signloci.support.errors import SignlociError
 
 _SIGN_FIELDS = {"second_gloss": "second_gloss", "mouthing": "mouthing", "pos": "xpos"}
 
@@ -24,27 +25,35 @@ def read(path: Path, options: ReadOptions) -> list[Document]:
 def parse(data: bytes, path: Path, options: ReadOptions) -> list[Document]:
     eaf = Eaf(data, path)
     stored = record.read_record(eaf)
-    roles = find_roles(eaf, options, stored)
+    survey = finding.survey_tiers(eaf, options, stored)
+    if tokenizing.split_utterances(survey):
+        data = eaf.to_bytes()
+    roles = survey.roles
     signs = read_signs(eaf, roles)
     if not signs:
-        names = ", ".join(repr(name) for name, role in roles.items() if role.holds == "gloss")
-        raise SignlociError(
-            f"there are no glosses on {names}.",
-            "If they are on other tiers, name those with --right and --left, or --gloss.",
-            path=path,
+        raise survey.refusal(
+            f"there are no glosses on {tiers.listed(t.name for t in survey.holding('gloss'))}.",
+            f"If they are on other tiers, name those: {tiers.NAME_THE_GLOSSES}.",
         )
+    if alike := finding.look_alikes(survey):
+        eaf.notes.append(tiers.passed_over("tier", [tier.name for tier in alike]))
     signers = _signers(eaf, roles)
-    theirs = (tier for tier in eaf.tiers.values() if not record.is_ours(tier))
     document = Document(
         name=files.plain_name(path).stem,
         convention=stored.convention,
         language=stored.language,
         signers=signers,
         media=_media(eaf, signers),
-        tiers={tier.name: str(roles.get(tier.name, "")) for tier in theirs},
+        tiers={tier.name: str(roles.get(tier.name, "")) for tier in survey.tiers},
+        tier_reasons=survey.reasons,
+        other_tiers=_other_tiers(survey),
         source=data,
     )
-    document.utterances = layout.utterances(eaf, roles, signs) or _by_time(eaf, roles, signs)
+    asked = {tier.name for _, tier in _asked_for(survey)}.union(survey.cutting)
+    document.unread = [tier.name for tier in finding.unread(survey) if tier.name not in asked]
+    is_recut = options.utterance or options.pause is not None
+    laid_out = [] if is_recut else layout.utterances(eaf, roles, signs)
+    document.utterances = laid_out or _by_time(survey, signs)
     document.notes = eaf.notes
     return layout.documents(eaf, roles, signs, document)
 
@@ -68,7 +77,20 @@ def read_signs(eaf: Eaf, roles: dict[str, Role]) -> dict[str, Sign]:
     for name, role in roles.items():
         if role.holds in _SIGN_FIELDS or role.holds == "extra":
             _add_to_signs(eaf, eaf.tiers[name], role, signs)
+        elif role.holds == "role_shift":
+            _add_role_shifts(eaf, eaf.tiers[name], role, signs)
     return signs
+
+
+def _add_role_shifts(eaf: Eaf, tier: Tier, role: Role, signs: dict[str, Sign]) -> None:
+    """Under a gloss tier, an empty value is no shift. Elsewhere it is one that names nobody."""
+    if signs.keys().isdisjoint(eaf.parents(tier) or ()):
+        own = (sign for sign in signs.values() if role.signer in ("", sign.signer))
+        timed.add_role_shifts(own, eaf.spans(tier))
+        return
+    for parent, value in zip(eaf.parents(tier) or (), eaf.values(tier), strict=True):
+        if parent in signs:
+            signs[parent].role_shift = value.strip()
 
 
 def _add_to_signs(eaf: Eaf, tier: Tier, role: Role, signs: dict[str, Sign]) -> None:
@@ -97,30 +119,57 @@ def _add_to_signs(eaf: Eaf, tier: Tier, role: Role, signs: dict[str, Sign]) -> N
                 sign.human |= {field}
 
 
-def _by_time(eaf: Eaf, roles: dict[str, Role], signs: dict[str, Sign]) -> list[Utterance]:
+def _by_time(survey: TierSurvey, signs: dict[str, Sign]) -> list[Utterance]:
     signs_of: defaultdict[str, list[Sign]] = defaultdict(list)
     for sign in signs.values():
         signs_of[sign.signer].append(sign)
     translations: defaultdict[str, dict[str, list[Span]]] = defaultdict(dict)
-    taken = set()
-    for name, role in roles.items():
-        if role.holds != "translation":
-            continue
-        tier, language = eaf.tiers[name], role.language or "und"
-        spans = eaf.spans(tier)
-        # Of two tiers in one language, such as a free and a literal translation, the first counts.
-        key = (role.signer, language, roles.get(tier.parent, role).holds == "utterance" and name)
-        if not any(span.text for span in spans) or key in taken:
-            continue
-        taken.add(key)
+    for tier in filter(survey.sample, survey.holding("translation")):
+        role, spans = survey.roles[tier.name], survey.eaf.spans(tier)
         shares = {role.signer: spans} if role.signer else _share_out(spans, signs)
         for signer, share in shares.items():
-            translations[signer].setdefault(language, []).extend(share)
+            translations[signer].setdefault(role.language or "und", []).extend(share)
+    units = _units(survey, signs)
     return timed.in_time_order(
         utterance
-        for signer in {**signs_of, **translations}
-        for utterance in timed.utterances_of(signer, signs_of[signer], translations[signer])
+        for signer in {**signs_of, **translations, **units}
+        for utterance in timed.utterances_of(
+            signer, signs_of[signer], translations[signer], units[signer], survey.options.pause
+        )
     )
+
+
+def _units(survey: TierSurvey, signs: dict[str, Sign]) -> defaultdict[str, list[Span]]:
+    """Each signer's utterances. Their values serve as ids if they are single words that differ."""
+    units: defaultdict[str, list[Span]] = defaultdict(list)
+    for name in survey.cutting:
+        role, spans = survey.roles[name], survey.eaf.spans(survey.eaf.tiers[name])
+        ids = {span.text for span in spans if len(span.text.split()) == 1}
+        if len(ids) < len(spans) or role.holds != "utterance":
+            spans = [span._replace(text="") for span in spans]
+        shares = {role.signer: spans} if role.signer else _share_out(spans, signs)
+        for signer, share in shares.items():
+            units[signer] += share
+    return units
+
+
+def _asked_for(survey: TierSurvey) -> list[tuple[str, Tier]]:
+    signers = {role.signer for role in survey.roles.values()}
+    return [
+        (name, tier)
+        for name in survey.options.tier
+        for tier in map(survey.eaf.tiers.__getitem__, tiers.called(name, survey.eaf.tiers, signers))
+    ]
+
+
+def _other_tiers(survey: TierSurvey) -> list[OtherTier]:
+    found = []
+    for name, tier in _asked_for(survey):
+        role = survey.roles.get(tier.name)
+        signer = role.signer if role else Owners(survey).of(tier)
+        spans = [(start, end, text) for start, end, text in survey.eaf.spans(tier) if text.strip()]
+        found.append(OtherTier(name, signer, sorted(spans)))
+    return found
 
 
 def _share_out(spans: list[Span], signs: dict[str, Sign]) -> dict[str, list[Span]]:

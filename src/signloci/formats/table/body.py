@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
+from statistics import median
 
 from signloci import conventions
 from signloci.document import Hand, Link, Sign
-from signloci.formats import provenance, tokens
+from signloci.formats import evidence, provenance, tokens
 from signloci.formats.elan.roles import Role
 from signloci.formats.table.cells import Row, too_large
 from signloci.formats.table.columns import Header
@@ -43,7 +44,10 @@ class Body:
         self._index_columns()
         start = header.column("start_ms")
         ends = zip(self.column("start_ms"), self.column("end_ms"), strict=True)
-        self.clock = Clock("ms" if start is None else header.names[start], list(ends), path)
+        heading = "ms" if start is None else header.names[start]
+        glosses = evidence.sample(row.cells[at] for row in self.rows for at, _ in self.glosses)
+        signs_a_row = median([len(tokens.split(cell)) for cell in glosses] or [1])
+        self.clock = Clock(heading, list(ends), path, signs_a_row=signs_a_row)
 
     def _index_columns(self) -> None:
         roles = list(enumerate(self.header.roles))

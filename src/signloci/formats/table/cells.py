@@ -81,8 +81,8 @@ def _swallowed_lines(rows: list[Row], lines: Sequence[str], delimiter: str) -> b
     return whole_lines > sum(len(row.cells) == width for row in rows)
 
 
-def sheets(path: Path) -> dict[str, list[Row]]:
-    """Each sheet of an Excel workbook, by name."""
+def sheets(path: Path) -> dict[str, list[Row] | None]:
+    """Each sheet of an Excel workbook, by name. A hidden one is None: it is never opened."""
     data = files.read_bytes(path)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -106,7 +106,7 @@ def sheets(path: Path) -> dict[str, list[Row]]:
         ) from None
 
 
-def _sheets(data: bytes, path: Path) -> dict[str, list[Row]]:
+def _sheets(data: bytes, path: Path) -> dict[str, list[Row] | None]:
     from openpyxl import load_workbook
 
     def load(*, results: bool) -> Any:
@@ -116,9 +116,10 @@ def _sheets(data: bytes, path: Path) -> dict[str, list[Row]]:
         sheet.reset_dimensions()  # the stated size is often wrong
         return _rows(([_text(value) for value in row] for row in sheet.values), path)
 
-    found = {sheet.title: rows_of(sheet) for sheet in load(results=False).worksheets}
+    every = load(results=False).worksheets
+    found = {sheet.title: rows_of(sheet) for sheet in every if sheet.sheet_state == "visible"}
     if any(cell[:1] == "=" for rows in found.values() for row in rows for cell in row.cells):
-        for sheet in load(results=True).worksheets:
+        for sheet in (each for each in load(results=True).worksheets if each.title in found):
             results = dict(rows_of(sheet))
             for number, cells in found[sheet.title]:
                 cells[:] = _worked_out(cells, results.get(number, []))
@@ -126,7 +127,7 @@ def _sheets(data: bytes, path: Path) -> dict[str, list[Row]]:
         width = max((len(row.cells) for row in rows[:1000]), default=0)
         for row in rows[:100]:  # a header leaves the cells above unnamed columns out
             row.cells.extend([""] * (width - len(row.cells)))
-    return found
+    return {sheet.title: found.get(sheet.title) for sheet in every}
 
 
 def _worked_out(typed: list[str], results: list[str]) -> Iterator[str]:

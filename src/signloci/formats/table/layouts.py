@@ -7,13 +7,11 @@ from itertools import pairwise
 
 from signloci.document import Document, Sign, Utterance
 from signloci.formats import timed, tokens
+from signloci.formats.evidence import SEVERAL_GLOSSES
 from signloci.formats.table.body import Body
 from signloci.formats.table.cells import Row
 from signloci.formats.timed import Span
 from signloci.support import limits
-
-SEVERAL_GLOSSES = 0.25
-"""A row is an utterance if this share of the gloss cells has several glosses."""
 
 _ABOUT_UTTERANCES = frozenset(
     {"gloss", "translation", "draft", "document", "utterance", "signer"}
@@ -59,6 +57,7 @@ def from_utterance_rows(body: Body, rows: Sequence[Row], document: Document) -> 
         for at, role in body.glosses:
             for sign in tokens.signs_of(row.cells[at]):
                 sign.signer, sign.hand = role.signer or utterance.signer, role.hand
+                sign.role_shift = body.cell(row, "role_shift")
                 utterance.signs.append(sign)
         utterance.signer = utterance.signs[0].signer if utterance.signs else utterance.signer
         for name, role, cell in zip(body.header.names, body.header.roles, row.cells, strict=True):
@@ -74,15 +73,20 @@ def from_utterance_rows(body: Body, rows: Sequence[Row], document: Document) -> 
         limits.check_signs(count, body.path)
 
 
-def from_sign_rows(body: Body, rows: Sequence[Row], document: Document) -> None:
+def from_sign_rows(
+    body: Body, rows: Sequence[Row], document: Document, pause: float | None = None
+) -> None:
     """Utterances are told by their ids, or else by time, or else by translation and signer."""
     signed = [(row, body.signs(row)) for row in rows]
     signs = [sign for _, each in signed for sign in each]
+    for row, each in signed if "role_shift" in body.places else ():
+        for sign in each:
+            sign.role_shift = body.cell(row, "role_shift")
     has_times = all(sign.start_ms is not None and sign.end_ms is not None for sign in signs)
     if any(body.cell(row, "utterance") for row in rows):
         document.utterances = _by_id(body, signed)
     elif has_times:
-        document.utterances = _by_time(body, signed)
+        document.utterances = _by_time(body, signed, pause)
         return
     else:
         document.utterances = _by_turn(body, signed)
@@ -90,6 +94,9 @@ def from_sign_rows(body: Body, rows: Sequence[Row], document: Document) -> None:
         if utterance.signs:
             utterance.start_ms = min(sign.start_ms or 0 for sign in utterance.signs)
             utterance.end_ms = max(sign.end_ms or 0 for sign in utterance.signs)
+    if has_times and pause is not None:
+        cut = (timed.cut_at_pauses(utterance, pause) for utterance in document.utterances)
+        document.utterances = [part for parts in cut for part in parts]
 
 
 def add_texts(body: Body, row: Row, utterance: Utterance) -> None:
@@ -131,7 +138,9 @@ def _by_turn(body: Body, signed: Iterable[tuple[Row, list[Sign]]]) -> list[Utter
     return utterances
 
 
-def _by_time(body: Body, signed: Iterable[tuple[Row, list[Sign]]]) -> list[Utterance]:
+def _by_time(
+    body: Body, signed: Iterable[tuple[Row, list[Sign]]], pause: float | None
+) -> list[Utterance]:
     signs_of: defaultdict[str, list[Sign]] = defaultdict(list)
     rows_of: defaultdict[str, list[tuple[Span, bool, dict[str, str]]]] = defaultdict(list)
     for row, signs in signed:
@@ -152,7 +161,7 @@ def _by_time(body: Body, signed: Iterable[tuple[Row, list[Sign]]]) -> list[Utter
             )
             for language in dict.fromkeys(code for *_, texts in rows for code in texts)
         }
-        utterances += timed.utterances_of(signer, signs_of[signer], translations)
+        utterances += timed.utterances_of(signer, signs_of[signer], translations, pause=pause)
     return timed.in_time_order(utterances)
 
 

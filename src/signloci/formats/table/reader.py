@@ -3,21 +3,23 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import islice, pairwise
 from pathlib import Path
 
 from signloci import formats
 from signloci.document import Document, Signer
+from signloci.formats import tiers
 from signloci.formats.elan.roles import Role
 from signloci.formats.options import ReadOptions
-from signloci.formats.table import cells, columns, elan_export, layouts, ours
+from signloci.formats.table import accounting, cells, columns, export, layouts, ours
 from signloci.formats.table.body import Body
 from signloci.formats.table.cells import Row
-from signloci.formats.table.columns import Header
 from signloci.support import files, limits
 from signloci.support.errors import SignlociError
 
 _DELIMITERS = "\t,;|"
+_RESULT_COLUMNS = frozenset({"duration_ms", "signing_ms"})  # of `signloci table` and `search`
 _EXCEL_DATE = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d")
 
 
@@ -35,16 +37,30 @@ def from_lines(lines: Sequence[str], path: Path, options: ReadOptions) -> list[D
     return documents
 
 
+def grids(path: Path, encoding: str = "") -> list[list[Row]]:
+    """The rows of any table, and of each visible sheet of a workbook, whatever they hold."""
+    if formats.format_of(path) == "xlsx":
+        return [rows for rows in cells.sheets(path).values() if rows]
+    lines = files.read_lines(path, encoding)
+    return [cells.delimited(lines, _delimiter(lines, path, ReadOptions()), path)]
+
+
 def has_columns(lines: Sequence[str], options: ReadOptions) -> bool:
-    """Whether lines with tabs are a table, and not glosses with tabs between them."""
-    rows = cells.sample(_first(lines), "\t", Path())
+    """Whether the lines of a `.txt` file are a table, and not glosses with tabs between them."""
+    first = _first(lines)
+    delimiter = _delimiter(first, Path(), options)
+    rows = cells.sample(first, delimiter, Path())
     wide = [row for row in rows if sum(map(bool, row.cells)) > 1]
-    header = columns.find_header(wide[:3], options)
-    # RIGHT and SIGN are glosses as well as names of columns.
-    named = header is not None and not all(name.isupper() for name in header.names if name)
-    if named or (header and header.merit()[0] > 2) or elan_export.annotation_rows(rows):
+    header = columns.find_header(wide, options)
+    if header and header.place < 3:
+        # RIGHT and SIGN are glosses as well as names of columns.
+        named = not all(name.isupper() for name in header.names if name)
+        if header.merit()[0] > (0 if delimiter == "\t" else 1) + (0 if named else 2):
+            return True
+    if export.is_export(rows):
         return True
-    return 2 * sum(any(" " in cell for cell in row.cells) for row in wide) > len(rows)
+    spaced = sum(any(" " in cell for cell in row.cells) for row in wide)
+    return delimiter == "\t" and 2 * spaced > len(rows)
 
 
 def _first(lines: Sequence[str]) -> list[str]:
@@ -52,59 +68,77 @@ def _first(lines: Sequence[str]) -> list[str]:
 
 
 def _delimiter(lines: Sequence[str], path: Path, options: ReadOptions) -> str:
-    """The one that gives the best header, or else the widest rows."""
+    """The one that gives ELAN's layout or the best header, or else the widest rows."""
     first = _first(lines)
 
-    def merit(delimiter: str) -> tuple[tuple[int, bool], int]:
+    def merit(delimiter: str) -> tuple[bool, tuple[int, bool], int]:
         rows = cells.sample(first, delimiter, path)
-        if header := columns.find_header(rows, options):
-            return header.merit(), len(header.names)
-        return (0, bool(elan_export.annotation_rows(rows))), sum(len(row.cells) > 1 for row in rows)
+        wide = sum(len(row.cells) > 1 for row in rows)
+        header = columns.find_header(rows, options)
+        if header and (len(header.names) > 1 or not wide):
+            return export.is_export(rows), header.merit(), len(header.names)
+        return export.is_export(rows), (0, False), wide
 
     present = [each for each in _DELIMITERS if each == "\t" or any(each in line for line in first)]
-    return max(present, key=merit)
+    return max(present, key=merit) if len(present) > 1 else "\t"
 
 
 def _from_workbook(path: Path, options: ReadOptions) -> list[Document]:
-    """Each sheet that has glosses is a document."""
+    """Each visible sheet that has glosses is a document."""
     stem = files.plain_name(path).stem
-    sheets = {name: rows for name, rows in cells.sheets(path).items() if rows}
+    every = cells.sheets(path)
+    sheets = {name: rows for name, rows in every.items() if rows}
+    # A sheet of participants or notes may have a column in capitals too.
+    may_guess = not any(columns.find_header(rows, options) for rows in sheets.values())
     found: dict[str, list[Document]] = {}
     for name, rows in sheets.items():
         if len(rows) == 1 and any(len(other) > 1 for other in sheets.values()):
             found[name] = []  # a header that waits to be filled
             continue
         try:
-            found[name] = _from_rows(rows, f"{stem}-{name}", path, options) or []
+            found[name] = _from_rows(rows, f"{stem}-{name}", path, options, may_guess) or []
         except SignlociError as error:
             if error.path == path:  # and not the convention's file
                 error.place = ", ".join(filter(None, (f"sheet {name!r}", error.place)))
             raise
     documents = [document for each in found.values() for document in each]
+    hidden = [name for name, rows in every.items() if rows is None]
     if not documents:
-        raise columns.no_gloss_column(max(sheets.values(), key=len, default=[]), options, path)
+        refusal = columns.no_gloss_column(max(sheets.values(), key=len, default=[]), options, path)
+        refusal.remedy += f" Hidden sheets are not read: {tiers.listed(hidden)}." * bool(hidden)
+        raise refusal
     if len(used := [name for name in found if found[name]]) == 1:
         for document in documents:
             document.name = document.name.replace(f"{stem}-{used[0]}", stem, 1)
-    for name in sorted(found.keys() - used):
-        documents[0].notes.append(f"Sheet {name!r} was not read: it has no column of glosses.")
+    reasons = dict.fromkeys(sorted(found.keys() - used), "it has no column of glosses")
+    for name, reason in (reasons | dict.fromkeys(hidden, "it is hidden")).items():
+        documents[0].notes.append(f"Sheet {name!r} was not read: {reason}.")
+        documents[0].unread.append(name)
     return documents
 
 
 def _from_rows(
-    rows: list[Row], name: str, path: Path, options: ReadOptions
+    rows: list[Row], name: str, path: Path, options: ReadOptions, may_guess: bool = True
 ) -> list[Document] | None:
-    """None if the rows have neither a header with a gloss column, nor ELAN's annotations."""
+    """None if the rows have neither a column of glosses, nor ELAN's annotations."""
+    rows, exported = export.read(rows, name, path, options)
+    if exported:
+        return exported
     header = columns.find_header(rows, options)
+    if header is None and may_guess:
+        header = columns.guess_header(rows, options)
     if header is None:
-        annotations = elan_export.annotation_rows(rows)
-        return (
-            elan_export.from_annotation_rows(annotations, name, path, options)
-            if annotations
-            else None
+        return None
+    if _RESULT_COLUMNS.issubset(header.names):
+        raise SignlociError(
+            "this is a table of results, which does not say which labels are a person's.",
+            "Name the transcripts that it was made from.",
+            path=path,
         )
+    notes = []
     if not header.ours:
-        columns.check_options(header, options, path)
+        columns.check_options(header, rows, options, path)
+        notes = accounting.find_times(header, rows, path) + accounting.notes(header, rows)
     body = Body(header, rows, path)
     body.blank_missing()
     if header.ours:
@@ -112,51 +146,49 @@ def _from_rows(
     _check_glosses(body)
     for holds in ("utterance", "id", "sign_id", "position"):
         body.restore_whole_numbers(holds)
-    documents = _from_ours(body, name) if header.ours else _from_theirs(body, name, options)
-    documents[0].notes += body.notes
-    return documents
-
-
-def _from_ours(body: Body, name: str) -> list[Document]:
+    if not header.ours:
+        return _from_theirs(body, name, options, notes)
     ours.undo_sorting(body)
-    return _documents(body, _by_document(body, name), ours.from_our_rows)
+    return _documents(body, _by_document(body, name), ours.from_our_rows, options)
 
 
-def _from_theirs(body: Body, name: str, options: ReadOptions) -> list[Document]:
+def _from_theirs(body: Body, name: str, options: ReadOptions, notes: list[str]) -> list[Document]:
     for holds in ("document", "signer"):
         body.fill_down(holds)
         body.unify(holds)
     _settle_ids(body)
     whole = layouts.rows_are_utterances(body)
     _settle_leftovers(body, rows_are_utterances=whole)
-    if not whole and elan_export.has_tier_columns(body):
-        groups = _by_document(body, name).items()
-        return [elan_export.from_tier_columns(body, rows, key, options) for key, rows in groups]
+    if not whole and export.has_tier_columns(body):
+        return export.from_tier_columns(body, _by_document(body, name), options)
+    body.notes += notes
     if not whole:
         body.fill_down("utterance")
     body.drop_rows_without("gloss", "translation")
     if not whole:
-        return _documents(body, _by_document(body, name), layouts.from_sign_rows)
+        layout = partial(layouts.from_sign_rows, pause=options.pause)
+        return _documents(body, _by_document(body, name), layout, options)
     grouped = _by_document if "document" in body.places else _by_numbering
-    return _documents(body, grouped(body, name), layouts.from_utterance_rows)
+    return _documents(body, grouped(body, name), layouts.from_utterance_rows, options)
 
 
 def _documents(
-    body: Body, groups: dict[str, list[Row]], layout: Callable[[Body, list[Row], Document], None]
+    body: Body,
+    groups: dict[str, list[Row]],
+    layout: Callable[[Body, list[Row], Document], None],
+    options: ReadOptions,
 ) -> list[Document]:
     documents = []
+    roles, reasons = accounting.roles(body.header), accounting.reasons(body.header)
     for name, rows in groups.items():
-        documents.append(document := Document(name=name, tiers=_tiers(body.header)))
+        documents.append(document := Document(name=name, tiers=dict(roles), tier_reasons=reasons))
         limits.check_signs(len(rows), body.path)
         layout(body, rows, document)
+        document.other_tiers = accounting.other_tiers(body, rows, options.tier)
         for signer in dict.fromkeys(each.signer for each in document.utterances if each.signer):
             document.signers.setdefault(signer, Signer())
+    documents[0].notes += body.notes
     return documents
-
-
-def _tiers(header: Header) -> dict[str, str]:
-    pairs = zip(header.names, header.roles, strict=True)
-    return {name: "" if role.holds == "extra" else str(role) for name, role in pairs if name}
 
 
 def _check_glosses(body: Body) -> None:

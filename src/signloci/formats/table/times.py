@@ -12,11 +12,14 @@ Times = tuple[int | None, int | None]
 SHORTEST_MS = 60
 """No table's typical sign is shorter than this in milliseconds, or longer in seconds."""
 
+_NTSC = 29.97
+_CODES_THAT_TELL = 40  # so many NTSC codes all stay under frame 25 once in 1,500 files
+
 _NUMBER = re.compile(r"(?:\d{1,15}(?:[.,]\d+)?|[.,]\d+)(?:E[-+]\d\d?)?", re.IGNORECASE)
 _WITH_UNIT = re.compile(rf"({_NUMBER.pattern}) ?(m?s)", re.IGNORECASE)
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:[.,'’\s][0-9]{3}){1,4}")
 _CLOCK = re.compile(r"(?:([0-9]{1,3}):)?([0-9]{1,4}):([0-9]{1,2}(?:[.,][0-9]+)?)")
-_FRAMES = re.compile(r"\d+:\d\d:\d\d[:;]\d\d")
+_FRAMES = re.compile(r"[0-9]{1,3}:[0-9]{2}:[0-9]{2}[:;][0-9]{2}")
 _UNITS = {
     1: re.compile(r"(?<![a-z.])(ms|msecs?|millis\w*|milis\w*)(?![a-z])"),
     1000: re.compile(r"(?<![a-z])(s|ss\.msec|secs?|seconds?|se[gk]\w*)(?![a-z])"),
@@ -37,9 +40,19 @@ def style_of(text: str) -> str:
 class Clock:
     """Reads one table's times. `heading` may name the unit; otherwise the durations tell it."""
 
-    def __init__(self, heading: str, pairs: Sequence[tuple[str, str]], path: Path) -> None:
+    def __init__(
+        self,
+        heading: str,
+        pairs: Sequence[tuple[str, str]],
+        path: Path,
+        *,
+        signs_a_row: float = 1,
+        frame_rate: float | None = None,
+    ) -> None:
         self.path = path
         self.heading = heading
+        self.frame_rate = frame_rate  # of time codes such as 00:01:02:24
+        self._shortest_ms = SHORTEST_MS * signs_a_row
         named = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).casefold()
         units = (unit for unit, pattern in _UNITS.items() if pattern.search(named))
         self.unit = next(units, 0) or self._unit_of(pairs)
@@ -68,6 +81,8 @@ class Clock:
             return round(_number(text) * self.unit)
         if stated := _WITH_UNIT.fullmatch(text):
             return round(_number(stated[1]) * (1000 if stated[2] in "sS" else 1))
+        if self.frame_rate and _FRAMES.fullmatch(text):
+            return _time_of_frame(text, self.frame_rate)
         if clock := _CLOCK.fullmatch(text):
             minutes = int(clock[1] or 0) * 60 + int(clock[2])
             return minutes * 60_000 + round(_number(clock[3]) * 1000)
@@ -85,7 +100,7 @@ class Clock:
             return 1000 if fractions else 1
         lengths = [_number(end) - _number(start) for start, end in numbers]
         # 9,815 after 705 has its thousands grouped. On its own, it is the same time either way.
-        if median(lengths) >= SHORTEST_MS or any(
+        if median(lengths) >= self._shortest_ms or any(
             length < 0 and _GROUPED.fullmatch(end)
             for length, (_, end) in zip(lengths, numbers, strict=True)
         ):
@@ -101,6 +116,28 @@ class Clock:
             "Name the columns start_s and end_s for seconds, or start_ms and end_ms.",
             path=self.path,
         )
+
+
+def frame_rate(heading: str, codes: Sequence[str]) -> float | None:
+    """Of ELAN's time codes: PAL, PAL at 50 frames a second, or NTSC. None if nothing tells."""
+    if "ntsc" in heading.casefold():
+        return _NTSC
+    if "pal" in heading.casefold():
+        return 50 if "50" in heading else 25
+    frames = [int(code[-2:]) for code in set(codes) if _FRAMES.fullmatch(code)]
+    highest = max(frames, default=0)
+    if highest >= 30:
+        return 50
+    return None if len(frames) < _CODES_THAT_TELL else _NTSC if highest >= 25 else 25
+
+
+def _time_of_frame(code: str, rate: float) -> int:
+    hours, minutes, seconds, frame = map(int, re.split("[:;]", code))
+    minutes += 60 * hours
+    frame += (60 * minutes + seconds) * round(rate)
+    if rate == _NTSC:  # its codes skip two frame numbers a minute, but for every tenth minute
+        frame -= 2 * (minutes - minutes // 10)
+    return round(frame * 1000 / rate)
 
 
 def _number(text: str) -> float:
