@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from os import PathLike
-from typing import Any
+from typing import Any, ClassVar
 
 from msgspec import Struct
 
@@ -13,6 +13,10 @@ from signloci.support.errors import SignlociError
 
 class ReadOptions(Struct, frozen=True, kw_only=True):
     """The tuples name tiers or columns, one for each signer. Empty means: find them."""
+
+    TIER_OPTIONS: ClassVar = (
+        *("gloss", "right", "left", "translation", "mouthing", "pos", "utterance", "role_shift"),
+    )
 
     convention: str = ""
     encoding: str = ""

@@ -6,11 +6,12 @@ start of its utterance. Of the non-manual tracks only role shift is read, unless
 
 import re
 from collections import defaultdict
+from functools import lru_cache
 from pathlib import Path
 
 from signloci.document import Document, Hand, Media, OtherTier, Sign, Signer, Utterance
 from signloci.formats import evidence, tiers, timed, tokens, xml
-from signloci.formats.elan.roles import OPTIONS
+from signloci.formats.elan.roles import OPTIONS, Role
 from signloci.formats.options import ReadOptions
 from signloci.formats.timed import Span
 from signloci.support import files, limits
@@ -27,6 +28,8 @@ _ROLES = {
     "mouthing": "mouthing",
     "roleshift": "role_shift",
 }
+_WEAK = (Hand.NON_DOMINANT, Hand.LEFT)
+_role = lru_cache(Role.parse)
 _HOLD, _ONSET, _OFFSET = "400000", "400001", "400002"
 
 
@@ -147,7 +150,7 @@ class _Database:
             if name in used and not role and name not in asked:
                 document.unread.append(name)
         document.other_tiers = [
-            OtherTier(asked, signer, sorted(map(tuple, spans)))  # type: ignore[arg-type]
+            OtherTier(asked, signer, [*sorted(spans)])
             for asked, name in self.asked
             for (field, signer), spans in self.others.items()
             if field == name
@@ -204,12 +207,29 @@ class _Database:
             ) from None
 
 
-def _signs(tracks: dict[str, list[Span]], hand: Hand, signer: str) -> list[Sign]:
+def _cut(utterance: Utterance, units: list[Span], pause: float | None) -> list[Utterance]:
+    """Within SignStream's own utterance. The first part keeps its id, translation and notes."""
+    if not units:
+        return [utterance] if pause is None else timed.cut_at_pauses(utterance, pause)
+    unnamed = [span._replace(text="") for span in units]
+    parts = timed.utterances_of(utterance.signer, utterance.signs, {}, unnamed, pause)
+    first = timed.in_time_order(parts)[0]
+    first.id, first.translations, first.extra = (
+        utterance.id,
+        utterance.translations,
+        utterance.extra,
+    )
+    return parts
+
+
+def _signs(tracks: dict[Role, list[Span]], hand: Hand, signer: str) -> list[Sign]:
     """Each sign takes the part of speech that overlaps it most on its own hand's track."""
-    tags = tracks[f"pos; hand={hand}"]
+    tags = tracks.get(Role("pos", hand)) or tracks.get(Role("pos"), [])
+    if not (tags or hand in _WEAK):
+        tags = tracks.get(Role("pos", Hand.DOMINANT), [])
     timeline = timed.Timeline(tags)
     signs = []
-    for start, end, gloss in tracks[f"gloss; hand={hand}"]:
+    for start, end, gloss in tracks[Role("gloss", hand)]:
         signs.append(Sign(gloss, signer, start, end, hand))
         if (place := timeline.find(start, end)) is not None:
             tokens.give(signs[-1], "xpos", tags[place].text)

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypedDict
 from signloci import conventions, formats
 from signloci.conventions.linearize import linearize
 from signloci.document import UNREAD, Document
+from signloci.formats import tiers
 from signloci.formats.options import ReadOptions, several
 from signloci.support import files
 from signloci.support.errors import SignlociError
@@ -63,11 +64,13 @@ def read_all(
     """
     path = Path(path)
     options = ReadOptions.of(convention, **layout)
+    conventions.check_points(several(point))
     try:
         documents = formats.read(earlier_output or path, options)
         for document in documents:
             document.path = str(path)
             document.point_patterns = several(point) or document.point_patterns
+        _note_unused(documents, options)
         if earlier_output and len(documents) == 1:
             documents[0].name = files.plain_name(path).stem
         read_glosses(documents, options.convention, expected_convention)
@@ -95,6 +98,27 @@ def read_all(
                 report=report,
             )
     return documents
+
+
+def _note_unused(documents: list[Document], options: ReadOptions) -> None:
+    """One command may serve a folder of several formats, so these are notes and not errors."""
+    if not documents:
+        return
+    first = documents[0]
+    has_tiers = bool(first.tier_reasons)
+    unused = [
+        tiers.flag(name)
+        for name in options.TIER_OPTIONS
+        if getattr(options, name) and not has_tiers
+    ]
+    if options.pause is not None:
+        is_timed = any(sign.start_ms is not None for each in documents for sign in each.signs)
+        if not (is_timed and (has_tiers or formats.format_of(Path(first.path)) in ("srt", "vtt"))):
+            unused.append("--pause")
+    if unused:
+        first.notes.append(
+            f"Not used, as this file has no such tiers or times: {', '.join(unused)}."
+        )
 
 
 def read(path: StrPath, **options: Any) -> Document:

@@ -74,6 +74,11 @@ def is_reserved(name: str) -> bool:
     )
 
 
+def are_results(names: Sequence[str]) -> bool:
+    """Whether this is the header that `signloci table`, `search` or `count` writes."""
+    return "per_1000_signs" in names or {"duration_ms", "signing_ms"}.issubset(names)
+
+
 def find_header(rows: Sequence[Row], options: ReadOptions) -> Header | None:
     """The row that names a gloss column, and the most other columns."""
     best = None

@@ -19,7 +19,6 @@ from signloci.support import files, limits
 from signloci.support.errors import SignlociError
 
 _DELIMITERS = "\t,;|"
-_RESULT_COLUMNS = frozenset({"duration_ms", "signing_ms"})  # of `signloci table` and `search`
 _EXCEL_DATE = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d")
 
 
@@ -121,6 +120,12 @@ def _from_rows(
     rows: list[Row], name: str, path: Path, options: ReadOptions, may_guess: bool = True
 ) -> list[Document] | None:
     """None if the rows have neither a column of glosses, nor ELAN's annotations."""
+    if rows and columns.are_results(rows[0].cells):
+        raise SignlociError(
+            "this is a table of results, which does not say which labels are a person's.",
+            "Name the transcripts that it was made from.",
+            path=path,
+        )
     rows, exported = export.read(rows, name, path, options)
     if exported:
         return exported
@@ -129,12 +134,6 @@ def _from_rows(
         header = columns.guess_header(rows, options)
     if header is None:
         return None
-    if _RESULT_COLUMNS.issubset(header.names):
-        raise SignlociError(
-            "this is a table of results, which does not say which labels are a person's.",
-            "Name the transcripts that it was made from.",
-            path=path,
-        )
     notes = []
     if not header.ours:
         columns.check_options(header, rows, options, path)
@@ -179,7 +178,10 @@ def _documents(
     options: ReadOptions,
 ) -> list[Document]:
     documents = []
-    roles, reasons = accounting.roles(body.header), accounting.reasons(body.header)
+    roles, reasons = (
+        accounting.roles(body.header),
+        {} if body.header.ours else accounting.reasons(body.header),
+    )
     for name, rows in groups.items():
         documents.append(document := Document(name=name, tiers=dict(roles), tier_reasons=reasons))
         limits.check_signs(len(rows), body.path)
