@@ -1,3 +1,6 @@
+import errno
+import os
+
 import pytest
 
 from signloci import SignlociError
@@ -63,3 +66,77 @@ def test_a_model_replaces_a_model_and_no_other_file(tmp_path):
     (tmp_path / "story.eaf").write_text("<ANNOTATION_DOCUMENT/>")
     with pytest.raises(SignlociError, match="not replaced"):
         modelfile.save(tmp_path / "story.eaf", manifest, {})
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["SÍ TÚ", "MÜDE GRÖßE", "Å Ö GÅ", "CŒUR ÊTRE ÉTÉ À", "“IX” – CAT", "ÞÚ ÉG HÚS", "PÄÄÄÄNI"],
+)
+def test_short_western_lists_need_no_option(text):
+    assert files.decode(text.encode("cp1252"), "f") == text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1251", "КОШКА СПАТЬ"),
+        ("koi8-r", "кошка IX"),
+        ("cp1253", "ΓΑΤΑ IX ΣΠΙΤΙ"),
+        ("cp1255", "חתול IX בית"),
+        ("cp1256", "قطة IX بيت"),
+        ("cp932", "猫 IX 寝る"),
+        ("gbk", "猫 IX 睡觉"),
+        ("cp949", "고양이1 IX 자다"),
+        ("cp1250", "ŻÓŁW IX SPAĆ PIĘĆ KSIĄŻKA"),
+    ],
+)
+def test_other_code_pages_are_refused_until_they_are_named(encoding, text):
+    data = f"IX\r\n{text}".encode(encoding)
+    with pytest.raises(SignlociError, match=r"(?s)line 2: .*--encoding"):
+        files.decode(data, "f")
+    assert files.decode(data, "f", encoding) == f"IX\r\n{text}"
+    assert files.decode(text.encode(), "f", encoding) == text  # a folder may hold UTF-8 too
+
+
+@pytest.mark.parametrize("word", ["NIÑO", "niño"])
+def test_one_stray_byte_does_not_garble_a_whole_file(word):
+    with pytest.raises(SignlociError, match=r"(?s)line 4: the file is UTF-8, but.*--encoding"):
+        files.decode(f"{word}\n".encode() * 3 + word.encode("cp1252"), "f")
+
+
+def test_encoding_on_the_command_line(cli, tmp_path):
+    (path := tmp_path / "in.csv").write_bytes("gloss\nКОШКА\n".encode("cp1251"))
+    assert cli("convert", path, "-o", tmp_path / "o.txt", "--encoding", "CP1251").exit_code == 0
+    assert (tmp_path / "o.txt").read_text("utf-8") == "КОШКА\n"
+    for name in ("russian", "zip"):
+        result = cli("convert", path, "-o", tmp_path / "o.txt", "--encoding", name)
+        assert f"no encoding is called {name!r}" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "safe"),
+    [("CON", "CON_"), ("nul.old", "nul_.old"), ("CONTACT", "CONTACT"), ('a:b?/"c.', "a_b___c_")],
+)
+def test_names_that_windows_allows(name, safe):
+    assert files.safe_name(name) == safe
+
+
+def test_the_longest_name_can_be_written_and_a_longer_one_is_an_error(tmp_path):
+    files.write_chunks(tmp_path / ("a" * 255), [b"x"])
+    with pytest.raises(SignlociError, match="shorter name"):
+        files.write_chunks(tmp_path / ("a" * 256), [b"x"])
+
+
+def test_a_full_disk_is_one_error_and_leaves_nothing(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(SignlociError, match="Free some space"):
+        files.write_chunks(tmp_path / "f.txt", [b"x"])
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_name_that_is_not_unicode_is_one_error(tmp_path):
+    with pytest.raises(SignlociError, match="name is not in UTF-8"):
+        files.read_bytes(tmp_path / "caf\udce9.txt")

@@ -1,8 +1,13 @@
 """ELAN's tab-delimited text gives what the ELAN file itself gives."""
 
+import random
+from itertools import pairwise
+from pathlib import Path
+
 import pympi
 import pytest
 from documents import lines
+from eafs import make_eaf
 from lxml import etree
 
 import signloci
@@ -110,3 +115,136 @@ def test_a_real_transcript_exported(data, read, name):
     assert [(s.hand, s.second_gloss) for s in exported.signs] == [
         (s.hand, s.second_gloss) for s in original.signs
     ]
+
+
+FAULTS = Path(__file__).parents[1] / "faults"
+
+
+def in_full(document):
+    return [
+        (each.signer, each.translations, [(s.gloss, s.hand) for s in each.signs])
+        for each in document.utterances
+    ]
+
+
+def moments(document):
+    return [
+        time
+        for each in (*document.signs, *document.utterances)
+        for time in (each.start_ms, each.end_ms)
+    ]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("columns-de.txt", "columns-es.txt", "columns-pal.txt", "sliced.txt", "rows-csv.csv"),
+        *("repeated-default.txt", "repeated-ids.txt"),
+        *("files-rows-inrow.txt", "files-columns-inrow.txt"),
+    ],
+)
+def test_what_elan_itself_exported(data, name):
+    exported = signloci.read_all(data / "elan-saved" / name, pose=False)
+    originals = ["sslc01_112", "sslc02_191"][: 1 + name.startswith("files")]
+    for document, stem in zip(exported, originals, strict=True):
+        chosen = ["Glosa_DH S1", "Glosa_DH S2"] if "191" in stem else []  # as were exported
+        original = signloci.read(data / f"sslc-all/{stem}.eaf.gz", pose=False, gloss=chosen)
+        assert in_full(document) == in_full(original)
+        assert moments(document) == pytest.approx(moments(original), abs=39 * ("pal" in name))
+        assert document.name == stem or len(originals) == 1
+        assert not document.unread
+    assert len(exported[0].signs) == 157
+
+
+def test_repeated_values_and_headings_in_russian():
+    assert lines(signloci.read(FAULTS / "repeated-values.tsv")) == ["OTTER SWIM"]
+    one, two = signloci.read_all(FAULTS / "russian-export.tsv")
+    assert [(each.name, each.signs[0].start_ms) for each in (one, two)] == [
+        ("one", 100),
+        ("two", 200),
+    ]
+
+
+def exported(tiers, layout, headings=("開始時間 - ミリ秒", "終了時間 - ミリ秒")):
+    """As ELAN lays out independent tiers, in a column each."""
+    spans = sorted({(start, end) for rows in tiers.values() for start, end, _ in rows})
+    if "sliced" in layout:
+        spans = list(pairwise(sorted({time for span in spans for time in span})))
+    table = [[*headings, *tiers]]
+    for start, end in spans:
+        cells = [
+            next(
+                (
+                    f"{text} [a{number}{first}]" if "ids" in layout else text
+                    for first, last, text in rows
+                    if (first, last) == (start, end)
+                    or (layout != "plain" and first <= start and end <= last)
+                ),
+                "",
+            )
+            for number, rows in enumerate(tiers.values())
+        ]
+        table += [[str(start), str(end), *cells]] if any(cells) else []
+    return "".join("\t".join(row) + "\n" for row in table)
+
+
+@pytest.mark.parametrize("layout", ["plain", "repeated", "repeated ids", "sliced", "sliced ids"])
+@pytest.mark.parametrize("seed", range(6))
+def test_every_layout_gives_the_annotations_back(read, tmp_path, layout, seed):
+    chance = random.Random(seed)
+
+    def annotations(values, count, longest, offset):
+        """Often one after another with no gap, and alike. No two tiers share a boundary."""
+        rows, clock = [], offset
+        for _ in range(count):
+            clock += chance.choice((0, 0, 200))
+            rows.append(
+                (clock, clock := clock + chance.randrange(100, longest, 10), chance.choice(values))
+            )
+        return rows
+
+    tiers = {
+        "Gloss RH": annotations(["IX", "CAT", "RUN"], 30, 600, 0),
+        "Gloss LH": [
+            (start, end, f"LIST{n}")
+            for n, (start, end, _) in enumerate(annotations("x", 5, 2000, 3))
+        ],
+        "Translation": [
+            (start, end, f"Number {n}.")
+            for n, (start, end, _) in enumerate(annotations("x", 6, 3000, 7))
+        ],
+    }
+    original = signloci.read(make_eaf(tmp_path / "t.eaf", tiers), pose=False)
+    document = read("out.txt", exported(tiers, layout))
+    assert (in_full(document), moments(document)) == (in_full(original), moments(original))
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells", "expected"),
+    [
+        (("Begin Time - NTSC", "End Time - NTSC"), "00:00:01:00\t00:10:00:00", (1001, 600_000)),
+        (
+            ("Begin Time - PAL-50fps", "End Time - PAL-50fps"),
+            "00:00:01:01\t00:00:01:49",
+            (1020, 1980),
+        ),
+        (("Heure de début - msec", "Durée - msec"), "1000\t40", (1000, 1040)),
+        (("End Time - ss.msec", "Duration - ss.msec"), "3.0\t0.5", (2500, 3000)),
+    ],
+)
+def test_any_choice_of_times(read, headings, cells, expected):
+    (sign,) = read("out.txt", "\t".join((*headings, "Gloss")) + f"\n{cells}\tCAT\n").signs
+    assert (sign.start_ms, sign.end_ms) == expected
+
+
+def test_one_transcript_without_glosses_is_reported_and_no_folder_is_named(saved):
+    rows = "Gloss\t\t0\t400\tCAT\tC:\\Users\\marta\\a.eaf\n"
+    rows += "Notes\t\t0\t9\tsoon\tC:\\Users\\marta\\b.eaf\n"
+    (document,) = signloci.read_all(saved("out.txt", rows))
+    assert (document.name, document.unread) == ("a", ["b"])
+    assert "marta" not in repr((document.notes, document.signs[0].extra, document.source))
+
+
+def test_annotations_under_headings_as_a_script_writes_them(read):
+    rows = [f"{start},{end},{name},{value}" for name, _, start, end, value in ANNOTATIONS]
+    check(read("out.csv", "\n".join(["start,end,tier,value", *rows]).replace('"JA', '"""JA"')))

@@ -80,3 +80,25 @@ def test_every_real_gloss_is_read(data):
         signs = signloci.read(path, pose=False).signs
         found = [each.gloss for sign in signs for each in (sign, sign.twin) if each]
         assert sorted(found) == sorted(gloss.strip() for gloss in typed if gloss.strip())
+
+
+def test_role_shift_other_fields_and_what_was_not_read(read):
+    text = DATABASE.replace(
+        "</CODING-SCHEME>",
+        '<FIELD ID="7" NAME="role shift"><VALUE ID="1" NAME="cat"/></FIELD></CODING-SCHEME>',
+    ).replace(
+        '<TRACK FID="6"><A S="0" E="900" VID="1"/>',
+        '<TRACK FID="7"><A S="450" E="1300" VID="1"/></TRACK>'
+        '<TRACK FID="6"><A S="0" E="900">up</A>',
+    )
+    document = read("story.xml", text)
+    assert [sign.role_shift for sign in document.signs] == ["", "cat", "cat", ""]
+    assert document.unread == ["eye brows"]
+    document = read("story.xml", text, tier="Eye Brows", pause=0.2)
+    assert [(t.name, t.signer, t.spans) for t in document.other_tiers] == [
+        ("Eye Brows", "Kim", [(1000, 1900, "up")])
+    ]
+    assert (lines(document), document.unread) == (["CAT", "IX-3p:i COME", "SLEEP"], [])
+    assert read("story.xml", text, role_shift="eye brows").signs[0].role_shift == "up"
+    with pytest.raises(SignlociError, match="no field 'RS' among 'main gloss'"):
+        read("story.xml", text, role_shift="RS")

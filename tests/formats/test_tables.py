@@ -3,6 +3,7 @@
 import io
 import zipfile
 from datetime import datetime, time
+from pathlib import Path
 
 import pytest
 from documents import lines, plain
@@ -273,3 +274,72 @@ def test_real_tables(data):
         "phoenix",
         [row[6].strip() for row in rows],
     )
+
+
+FAULTS = Path(__file__).parents[1] / "faults"
+
+
+def test_utterances_too_short_for_their_signs_are_not_taken_for_milliseconds():
+    with pytest.raises(SignlociError, match="0 to 65 could be seconds, frames or milliseconds"):
+        signloci.read(FAULTS / "frames.csv")
+
+
+def test_a_table_as_pandas_writes_it(read):
+    assert lines(signloci.read(FAULTS / "unnamed-first-column.csv")) == ["OTTER IX"]
+    with pytest.raises(SignlociError, match="among 'Thing', 'Clip'"):
+        read("in.csv", ",Thing,Clip\n0,otter,a.mp4\n1,fish,b.mp4\n")
+
+
+def test_a_hidden_sheet_is_left_out_with_a_note():
+    document = signloci.read(FAULTS / "hidden.xlsx", pose=False)
+    assert (lines(document), document.unread) == (["CAT"], ["old"])
+    assert document.notes == ["Sheet 'old' was not read: it is hidden."]
+
+
+def test_columns_with_unknown_names_are_told_by_their_cells(read):
+    document = read("in.csv", "Nr,Von,Bis,Zeichen\n1,0.1,0.4,KATZE\n2,0.5,0.9,IX\n3,1,1.4,HAUS\n")
+    assert timeline(document) == [("KATZE", 100, 400), ("IX", 500, 900), ("HAUS", 1000, 1400)]
+    assert "Column 'Von' was read as start, by what it holds." in document.notes
+
+
+def test_times_in_frames_are_not_dropped_in_silence(read):
+    document = read("in.csv", "gloss,start_frame,end_frame\nCAT,0,70\nIX,80,150\n")
+    assert timeline(document) == [("CAT", None, None), ("IX", None, None)]
+    assert "The signs have no times: 'start_frame', 'end_frame'" in document.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("header", "expected"),
+    [
+        ("right hand,left hand,both", [("", "right"), ("", "left"), ("", "both")]),
+        ("Gloss D,Gloss G,Gloss both", [("", "right"), ("", "left"), ("", "both")]),
+        ("RH Ana,LH Ana,RH Ben", [("Ana", "right"), ("Ana", "left"), ("Ben", "right")]),
+    ],
+)
+def test_no_column_of_glosses_is_left_out(read, header, expected):
+    document = read("in.csv", f"{header}\nCAT,,\n,LIST,\n,,BOOK\n")
+    assert [(sign.signer, sign.hand) for sign in document.signs] == expected
+
+
+def test_a_column_that_only_looks_like_glosses(read):
+    beside = read("in.csv", "gloss,Gloss Italiano\nCAT,GATTO\nRUN,CORRERE\n")
+    assert (lines(beside), beside.signs[0].extra) == (["CAT RUN"], {"Gloss Italiano": "GATTO"})
+    apart = read("in.csv", "gloss,Guest\nCAT,\n,DOG\n")
+    assert "though they look like them: 'Guest'" in apart.notes[0]
+    with pytest.raises(SignlociError, match="no column 'Gest' among 'gloss', 'Guest'"):
+        read("in.csv", "gloss,Guest\nCAT,\n,DOG\n", gloss=["gloss", "Gest"])
+
+
+def test_options_for_utterances_role_shift_and_other_columns(read):
+    text = "start,end,gloss,Part,Acting\n0,400,CAT,x,\n500,900,IX,y,cat\n1500,1900,RUN,y,cat\n"
+    assert lines(read("in.csv", text, pause=0.5)) == ["CAT IX", "RUN"]
+    document = read("in.csv", text, utterance="part", role_shift="acting", tier="acting")
+    assert lines(document) == ["CAT", "IX RUN"]
+    assert [sign.role_shift for sign in document.signs] == ["", "cat", "cat"]
+    assert document.other_tiers[0].spans == [(500, 900, "cat"), (1500, 1900, "cat")]
+    assert "--pause" in read("in.csv", "gloss\nCAT\n", pause=0.5).notes[0]
+
+
+def test_a_tables_tags_are_kept_under_any_convention(read):
+    document = read("in.csv", "gloss,POS\nBOOK,VERB\nIX-1p,Pronoun\n", convention="asl")
+    assert [(s.upos, s.xpos) for s in document.signs] == [("VERB", ""), ("", "Pronoun")]

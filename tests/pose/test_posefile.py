@@ -78,3 +78,43 @@ def test_a_missing_extra_is_named(tmp_path, monkeypatch):
     (path := tmp_path / "story.pose").touch()
     with pytest.raises(SignlociError, match="needs the pose extra"):
         posefile.read(path)
+
+
+def resaved(data, path, *, fps=None, scale=1, size=None):
+    whole = Pose.read((data / "pose/asl_house.pose").read_bytes())
+    whole.body = NumPyPoseBody(
+        fps or whole.body.fps, whole.body.data * np.float32(scale), whole.body.confidence
+    )
+    if size:
+        whole.header.dimensions.width, whole.header.dimensions.height = size
+    return saved(whole, path)
+
+
+def attached(path, **options):
+    document = transcript(sign(1000, 1800, "right"), name="asl_house")
+    pose.attach(document, [path], **options)
+    return document
+
+
+def test_a_frame_rate_cut_to_a_whole_number_is_restored(data, tmp_path):
+    document = attached(resaved(data, tmp_path / "asl_house.pose", fps=29))
+    assert document.pose["A"].fps == pytest.approx(29.97, abs=0.001)
+    assert "its header cuts to 29" in document.notes[0]
+    assert attached(tmp_path / "asl_house.pose", fps=29).pose["A"].fps == 29
+
+
+def test_a_frame_rate_that_no_camera_has_is_named_as_the_cause(data, tmp_path):
+    path = resaved(data, tmp_path / "asl_house.pose", fps=1000)
+    with pytest.raises(SignlociError, match=r"(?s)says 1000 frames a second.*--pose-fps"):
+        attached(path)
+    assert attached(path, fps=24).signs[0].pose is not None
+
+
+def test_coordinates_from_0_to_1_give_the_same_pose_as_pixels(data, tmp_path):
+    true = attached(data / "pose/asl_house.pose")
+    scale = (1 / true.pose["A"].width, 1 / true.pose["A"].height, 1)
+    found = attached(resaved(data, tmp_path / "asl_house.pose", scale=scale)).signs[0].pose
+    assert found.body_tip == pytest.approx(true.signs[0].pose.body_tip, abs=0.001)
+    assert found.tip == pytest.approx(true.signs[0].pose.tip, abs=0.05)
+    with pytest.raises(SignlociError, match="from 0 to 1, and it does not give the video's width"):
+        attached(resaved(data, tmp_path / "asl_house.pose", scale=scale, size=(1, 1)))

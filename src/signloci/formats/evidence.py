@@ -27,7 +27,7 @@ _GLOSS_WORD = re.compile(r"(id)?(gl[oô]s|глос).*")
 _REMARKS = re.compile(
     r"(note|[ck]omm?ent|remar[kq]|anmerk|bemerk|notiz|nota|opmerk|obs|коммент|примеч|quer[yi]).*"
 )
-_CODE = re.compile(r".{0,2}\d*|[^\W\d_]*[\W_]*\d{2,}\W*|.*\.\w{3,4}|.*#\d+")  # A1, S001, a.mp4
+_CODE = re.compile(r"[ -~]{0,2}\d*|[^\W\d_]*[\W_]*\d{2,}\W*|.*\.\w{3,4}|.*#\d+")  # A1, S001, a.mp4
 
 
 class Name(NamedTuple):
@@ -136,7 +136,9 @@ def is_prose(lines: Sequence[str]) -> bool:
         split = line.split()
         begins = line.lstrip("¿¡-–\"“«' ")[:1].isupper() and not split[0][:2].isupper()
         small = sum(word.islower() for word in split) >= len(split) / 2
-        return (small and (begins or line.endswith("."))) or line.endswith(("。", "؟", "।"))
+        return bool(small and (begins or re.search(r"\S\.$", line))) or line.endswith(
+            ("。", "؟", "।")
+        )
 
     return _share(map(is_sentence, sample(lines))) >= 0.5
 

@@ -4,6 +4,7 @@ import html
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -85,7 +86,8 @@ def _cues(lines: list[str], path: Path) -> Iterator[_Cue]:
     parser = get_format_class(name)
     for number, timing, text in _blocks(lines, name, path):
         found = SSAFile()
-        parser.from_file(found, [timing], name)  # type: ignore[arg-type]
+        with suppress(ValueError):  # for a colon with no hours before it
+            parser.from_file(found, [timing], name)  # type: ignore[arg-type]
         if len(found) != 1 or found[0].end < found[0].start:
             fault = "ends before it starts" if found else "is not a start and an end time"
             raise SignlociError(f"{timing[:60]!r} {fault}.", _AGAIN, path=path, place=number)

@@ -77,6 +77,9 @@ def read_all(
     except SignlociError as error:
         error.path = error.path or earlier_output or path
         raise
+    except MemoryError:
+        remedy = "Split it into smaller files, or close other programs."
+        raise SignlociError("there is not enough memory to read it.", remedy, path=path) from None
     if pose is not False:
         from signloci.formats import pose as poses
 
@@ -98,6 +101,18 @@ def read_all(
                 report=report,
             )
     return documents
+
+
+def tiers_of(path: StrPath, encoding: str = "") -> list[tiers.TierInfo]:
+    """Every tier, column or field of a file, read or not. None for a format that has no such."""
+    try:
+        # Each reader lists its tiers when it is asked for one that it lacks.
+        formats.read(Path(path), ReadOptions(encoding=encoding, gloss=("\0",)))
+    except tiers.TierError as refusal:
+        return refusal.tiers
+    except SignlociError:
+        pass
+    return []
 
 
 def _note_unused(documents: list[Document], options: ReadOptions) -> None:

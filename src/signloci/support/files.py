@@ -1,13 +1,14 @@
 """Reading and writing files: gzip, size limits, text encodings and atomic replacement."""
 
 import codecs
+import errno
 import gzip
 import os
 import re
 import shutil
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import IO, cast
@@ -32,6 +33,14 @@ _ENCODING_REMEDY = (
     "European, cp1253 Greek, cp1255 Hebrew, cp1256 Arabic, cp932 Japanese, cp949 Korean, "
     "gbk Chinese, cp1252 Western."
 )
+_SURROGATE = re.compile("[\ud800-\udfff]")  # how Python holds a name's undecodable bytes
+_NOT_IN_NAMES = re.compile('[<>:"/\\\\|?*\0-\x1f\ud800-\udfff]|[. ]$')
+_DEVICE = re.compile(r"^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³])(?= *(\.|$))", re.I)
+_NAME_BYTES = 200  # of the usual 255, which leaves room for an extension and a backup's number
+_WRITE_REMEDIES = {
+    errno.ENOSPC: "Free some space, or choose another disk.",
+    errno.ENAMETOOLONG: "Choose a shorter name.",
+}
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -42,6 +51,21 @@ def is_gzipped(path: Path) -> bool:
 def plain_name(path: Path) -> Path:
     """`corpus/Story.EAF.gz` gives `Story.EAF`, whose stem and suffix name document and format."""
     return Path(path.stem if is_gzipped(path) else path.name)
+
+
+def exists(path: Path) -> bool:
+    """Unlike `Path.exists`, it raises no error for a name that is too long or a locked folder."""
+    return os.path.exists(path)  # noqa: PTH110
+
+
+def is_folder(path: Path) -> bool:
+    return exists(path) and path.is_dir()
+
+
+def safe_name(name: str) -> str:
+    """One file's name, less its extension, as Windows, macOS and Linux all allow it."""
+    short = _NOT_IN_NAMES.sub("_", name).encode()[:_NAME_BYTES].decode(errors="ignore")
+    return _DEVICE.sub(r"\1_", _NOT_IN_NAMES.sub("_", short)) or "_"
 
 
 def cache_folder() -> Path:
@@ -55,6 +79,12 @@ def cache_folder() -> Path:
 @contextmanager
 def reading(path: Path) -> Iterator[IO[bytes]]:
     """Open a file, unpacking `.gz`. A failure to read it becomes one clear error."""
+    if _SURROGATE.search(path.name):
+        raise SignlociError(
+            "the file's name is not in UTF-8, so no output could hold it.",
+            "Rename the file, typing its accents again.",
+            path=path,
+        )
     try:
         with gzip.open(path) if is_gzipped(path) else path.open("rb") as stream:
             yield cast(IO[bytes], stream)
@@ -169,8 +199,8 @@ def replacing(path: Path, last_look: Callable[[Path], None] | None = None) -> It
 
     If there is a file to replace, `last_look` is first called with the finished new one.
     """
-    target = path.resolve()
-    partial = target.with_name(f".{target.name}.{os.urandom(4).hex()}.partial")
+    target = Path(os.path.realpath(path))
+    partial = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.partial")
     try:
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
@@ -184,11 +214,14 @@ def replacing(path: Path, last_look: Callable[[Path], None] | None = None) -> It
                 last_look(partial)
             partial.replace(target)
         finally:
-            partial.unlink(missing_ok=True)
+            with suppress(OSError):
+                partial.unlink()
     except OSError as error:
         raise SignlociError(
             f"cannot be written ({error.strerror}).",
-            "Close it in other programs, or choose another place.",
+            _WRITE_REMEDIES.get(
+                error.errno or 0, "Close it in other programs, or choose another place."
+            ),
             path=path,
         ) from None
 

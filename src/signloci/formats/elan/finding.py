@@ -206,7 +206,8 @@ def _owned(
         signer = found.signer if any(map(owners.of, others)) else ""
     if not signer and len(owners.signers) == 1:
         signer = owners.signers[0]
-    return role._replace(signer=signer)
+    hands = {survey.roles[each.name].hand for each in survey.holding("gloss")}
+    return role.beside(hands)._replace(signer=signer)
 
 
 def _give_by_contents(survey: TierSurvey, owners: Owners, replaced: set[str]) -> None:

@@ -1,6 +1,7 @@
 """What a tier or column holds, and for whom."""
 
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -23,6 +24,11 @@ class Role(NamedTuple):
             if value
         )
         return "; ".join([self.holds, *details])
+
+    def beside(self, gloss_hands: Collection[Hand]) -> "Role":
+        """NCSLGR's `POS` is the dominant hand's. Beside other glosses, it is for any hand."""
+        is_general = self.hand is Hand.DOMINANT and self.hand not in gloss_hands
+        return self._replace(hand=Hand.UNKNOWN) if is_general else self
 
     @classmethod
     def parse(cls, text: str) -> "Role":

@@ -97,7 +97,7 @@ def check_participants(survey: TierSurvey, seats: Sequence[Seat]) -> None:
     """Names such as `Gloss 1` and `Gloss 2` say two signers, but one participant says one."""
     seen: dict[str, Seat] = {}
     for seat in seats:
-        doubtful = seat.signer and not seat.hand and not survey.convention.own_tier(seat.tier.name)
+        doubtful = seat.signer and not seat.hand and not survey.is_named_by_corpus(seat.tier)
         if doubtful and seat.tier.participant and survey.sample(seat.tier):
             first = seen.setdefault(seat.tier.participant, seat)
             if first.signer != seat.signer:
@@ -124,7 +124,7 @@ class _Person:
     def participant(self) -> str:
         return next(filter(None, (seat.tier.participant for seat in self.seats)), "")
 
-    def claim(self, seat: Seat, keys: Counter[tuple[str, ...]]) -> int:
+    def claim(self, seat: Seat, keys: Counter[tuple[str, ...]]) -> float:
         """How strongly a further tier is this person's. 0 if it cannot be."""
         first, signer = self.seats[0], self.said("signer")
         if seat.signer and signer:
@@ -139,7 +139,8 @@ class _Person:
             return 2
         # Names that say nothing go by their order: each hand's first tier is the first signer's.
         unnamed = not (seat.signer or seat.guess or signer or self.said("guess"))
-        return int(unnamed and keys[seat.key] == keys[first.key] == 1)
+        in_common = len(set(seat.key) & set(first.key)) / 100  # `Ben 2` goes with `Ben 1`
+        return 1 + in_common if unnamed and keys[seat.key] == keys[first.key] == 1 else 0
 
 
 def gloss_signers(seats: Sequence[Seat], taken: Iterable[str] = ()) -> dict[str, str]:
@@ -185,7 +186,10 @@ class Owners:
         self._by_word: defaultdict[str, set[str]] = defaultdict(set)
         for tier, signer in glosses:
             self._by_participant[tier.participant].add(signer)
-            for word in (*Seat.of(survey, tier).key, *evidence.words(tier.participant)):
+            for word in (
+                *Seat.of(survey, tier).key,
+                *evidence.words(f"{signer} {tier.participant}"),
+            ):
                 self._by_word[word].add(signer)
         self._by_participant.pop("", None)
 
@@ -196,7 +200,7 @@ class Owners:
             return survey.roles[above.name].signer
         named = survey.convention.tier(tier.name)
         signer = named.signer if named else ""
-        if signer and (signer in self.signers or survey.convention.own_tier(tier.name)):
+        if signer and (signer in self.signers or survey.is_named_by_corpus(tier)):
             return signer
         clues = (
             self._by_participant.get(tier.participant, set()),

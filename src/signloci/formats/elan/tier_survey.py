@@ -33,6 +33,10 @@ class TierSurvey:
             return conventions.load(self.record.convention)
         return conventions.by_tiers(tier.name for tier in self.tiers)
 
+    def is_named_by_corpus(self, tier: Tier) -> bool:
+        """Whether its name is one corpus's own, and so says for certain whose it is."""
+        return self.convention.name != "plain" and bool(self.convention.own_tier(tier.name))
+
     def give(self, tier: Tier, role: Role, reason: str) -> None:
         self.roles[tier.name], self.reasons[tier.name] = role, reason
 

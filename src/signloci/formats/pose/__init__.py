@@ -76,7 +76,7 @@ def attach(
 def _read(source: Source, report: Report) -> list[View]:
     from signloci.formats.pose import openpose, posefile
 
-    if source.path.is_dir():
+    if files.is_folder(source.path):
         return [openpose.read_folder(source.path, report)]
     if files.plain_name(source.path).suffix.lower() == ".pose":
         return [View(posefile.read(source.path))]

@@ -19,6 +19,16 @@ from signloci.support.errors import SignlociError
 RATES = (25.0, 50.0, 30.0, 30_000 / 1001, 60.0, 60_000 / 1001, 24.0, 24_000 / 1001, 100.0, 15.0)
 """The frame rates of video, the commonest first."""
 
+_CUT_OFF: dict[float, float] = {
+    23: 24_000 / 1001,
+    29: 30_000 / 1001,
+    59: 60_000 / 1001,
+    119: 120_000 / 1001,
+}
+_CUT_OFF |= {49: 50.0, 99: 100.0}
+"""Older .pose files keep only the whole number of a frame rate. No camera has these."""
+_OF_A_CAMERA = (5, 240)  # browsers' WebM files say 1000, the unit of their clock
+
 _ALIKE = 0.2
 _APART_MS = 5000
 """Two uses of a gloss count only this far apart, since hands at rest also stay in one place."""
@@ -59,11 +69,21 @@ def settle(
     def likeness_at(rate: float) -> Likeness:
         return likeness(signs, placement.fingers(times, rate)[1])
 
-    stated = fps or track.fps
+    in_file = track.fps
+    stated = fps or _CUT_OFF.get(in_file, in_file)
     tried = {rate: likeness_at(rate) for rate in ([fps] if fps else [stated, *RATES]) if rate}
     track.fps = _best_rate(tried, stated) or stated or _rate_by_length(track, end_s)
+    if not (fps or tried[track.fps].is_clear or _OF_A_CAMERA[0] <= track.fps <= _OF_A_CAMERA[1]):
+        likely = _nearest_rate(track, end_s, tolerance=0.15)
+        raise SignlociError(
+            f"its header says {in_file:.4g} frames a second, which cannot be right: its "
+            f"{len(track.points):,} frames would last {len(track.points) / in_file:.1f} s.",
+            f"Give the video's frame rate, for example --pose-fps {likely or 25:.4g}.",
+        )
+    if not fps and track.fps == stated != in_file:
+        notes.append(f"read at {stated:.4g} frames a second, which its header cuts to {in_file:g}.")
     if track.fps != stated:
-        instead = f", not {stated:.4g}" if stated else ""
+        instead = f", not {in_file:.4g}" if stated else ""
         notes.append(f"read at {track.fps:.4g} frames a second{instead}, to fit the transcript.")
     if not tried[track.fps].is_clear:
         if not fps:
@@ -144,7 +164,8 @@ def _check_rate(track: PoseTrack, end_s: float, same_id: bool) -> None:
     """Pose that is half as long as its transcript is cut off, or has half the frame rate."""
     excess_s = len(track.points) / track.fps - end_s
     other = _nearest_rate(track, end_s, tolerance=0.02)
-    if other and other != track.fps and (-excess_s if same_id else abs(excess_s)) > _SLACK_S:
+    slack_s = _SLACK_S if same_id or excess_s > 0 else min(_SLACK_S, end_s / 3)
+    if other and other != track.fps and (-excess_s if same_id else abs(excess_s)) > slack_s:
         raise SignlociError(
             f"at {track.fps:.4g} frames a second it lasts {end_s + excess_s:.0f} s, but at "
             f"{other:.4g} it would last as long as the transcript ({end_s:.0f} s).",

@@ -52,6 +52,8 @@ class Sightings:
         people = np.frombuffer(self._points, np.float32).reshape(-1, len(JOINTS), 2)
         frames = np.array(self._frames, np.intp)
         self._frames, self._points = [], bytearray()
+        if _are_fractions(people):
+            people = people * _frame_size(width, height)
         shared = np.bincount(frames)[frames] > 1
         if shared.any():
             rows = _signer_rows(people, shared, width)
@@ -60,6 +62,30 @@ class Sightings:
         points = np.full((self.length, len(JOINTS), 2), np.nan, np.float32)
         points[frames] = people
         return PoseTrack(points, fps, width, height)
+
+
+def _are_fractions(people: Points) -> bool:
+    """Whether x and y run from 0 to 1 across the picture, as MediaPipe's own do.
+
+    Pose that is normalised by the shoulders has small numbers too, but one shoulder left of 0.
+    """
+    some = people[:: max(len(people) // 1000, 1)]
+    sides = [some[:, joint][~np.isnan(some[:, joint, 0])] for joint in SHOULDERS]
+    groups = sides if all(map(len, sides)) else [some[~np.isnan(some[..., 0])]]
+    if not len(groups[0]):
+        return False
+    middles = np.array([np.median(group, axis=0) for group in groups])
+    return bool(((middles > 0) & (middles < 1)).all())
+
+
+def _frame_size(width: int, height: int) -> Points:
+    if min(width, height) <= 1:
+        raise SignlociError(
+            "its coordinates run from 0 to 1, and it does not give the video's width and height, "
+            "so directions would be stretched.",
+            "Estimate the pose again with coordinates in pixels, or give the video with --video.",
+        )
+    return np.array([width, height], np.float32)
 
 
 def too_large() -> SignlociError:

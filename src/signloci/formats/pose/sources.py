@@ -42,12 +42,12 @@ def find_beside(transcript: str | PathLike[str]) -> list[Path]:
     path = Path(transcript)
     name = files.plain_name(path)
     for ending in ("_openpose.json.gz", "_openpose.json", "_openpose", ".pose"):
-        if (whole := path.parent / (name.stem + ending)).exists():
+        if files.exists(whole := path.parent / (name.stem + ending)):
             return [whole]
     found: list[Path] = []
     for ending in _SIGNER_ENDINGS:
         part = path.parent / f"{name.stem}{ending}.pose"
-        is_ours = part.exists() and not part.with_suffix(name.suffix).exists()
+        is_ours = files.exists(part) and not files.exists(part.with_suffix(name.suffix))
         if is_ours and not any(part.samefile(other) for other in found):
             found.append(part)
     return found
@@ -61,7 +61,7 @@ def parse(given: str | PathLike[str], document: Document) -> Source:
     """`FILE` or `SIGNER=FILE`. A file that has `=` in its name is taken as a file."""
     text = fspath(given)
     name, equals, rest = text.partition("=")
-    if not equals or Path(text).exists():
+    if not equals or files.exists(Path(text)):
         return Source(Path(text))
     path = Path(rest.strip()).expanduser()
     signer = _signer_called(name.strip(), document)

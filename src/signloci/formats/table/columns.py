@@ -213,6 +213,9 @@ def header_at(place: int, rows: Sequence[Row], options: ReadOptions) -> Header:
         if role.holds and (at in named or free):
             roles[at] = role
             taken.add(role)
+    hands = {role.hand for _, role in header.all("gloss")}
+    for at, role in header.all("pos"):
+        roles[at] = role.beside(hands)
     return header
 
 

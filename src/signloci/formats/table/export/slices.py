@@ -68,7 +68,7 @@ def _from_slices(rows: Sequence[TimedRow], roles: Sequence[Role]) -> list[list[S
     repeated = set(twice)
     if all(repeated.issuperset(run[1:]) for at in free for run in runs[at]):
         return None
-    cuts = _cuts(rows, runs, twice, free)
+    cuts = _cuts(runs, twice, free)
     return [
         [
             Span(rows[first].start_ms, rows[stop - 1].end_ms, rows[first].cells[at])
@@ -90,21 +90,19 @@ def _has_own_times(
     return any(row.cells[at] and not any(row.cells[each] for each in glosses) for row in rows)
 
 
-def _cuts(
-    rows: Sequence[TimedRow], runs: list[list[list[int]]], twice: list[int], free: list[int]
-) -> set[tuple[int, int]]:
-    """Between two rows that are alike, some annotation ends: most likely the shortest, a gloss."""
-    lengths = {
-        (at, place): rows[run[-1]].end_ms - rows[run[0]].start_ms
-        for at in free
-        for run in runs[at]
-        for place in run[1:]
-    }
+def _cuts(runs: list[list[list[int]]], twice: list[int], free: list[int]) -> set[tuple[int, int]]:
+    """Between two rows that are alike, some annotation ends and another with its value begins.
+
+    It is taken to be on the tier that has the most, and on any tier that runs just beside that.
+    """
+    run_at = {(at, place): run for at in free for run in runs[at] for place in run[1:]}
     cuts = set()
     for place in twice:
-        running = {at: lengths[at, place] for at in free if (at, place) in lengths}
-        shortest = min(running.values(), default=0)
-        cuts |= {(at, place) for at in range(len(runs)) if running.get(at, shortest) == shortest}
+        running = [at for at in free if (at, place) in run_at]
+        busiest = run_at.get((max(running, key=lambda at: len(runs[at]), default=0), place))
+        cuts |= {
+            (at, place) for at in range(len(runs)) if run_at.get((at, place), busiest) == busiest
+        }
     return cuts
 
 
