@@ -27,6 +27,12 @@ def data():
     return Path(folder).resolve()
 
 
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """No test touches the user's own cache."""
+    os.environ["SIGNLOCI_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
 @pytest.fixture
 def cli():
     """Run `signloci ARGUMENTS` in this process. A traceback fails the test."""

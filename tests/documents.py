@@ -10,12 +10,17 @@ from signloci.document import (
     Document,
     Hand,
     HandPose,
+    Layer,
     Link,
     Media,
     Sign,
     Signer,
     Utterance,
+    fields,
+    view,
 )
+from signloci.document.fields import DRAFT
+from signloci.document.layers import MODEL, PERSON
 from signloci.formats.options import ReadOptions
 
 AWKWARD = [
@@ -38,18 +43,15 @@ links = st.builds(
     st.just((("close", 0.5),)),
     texts,
     st.just((Candidate(0, 0.25, "a|b"),)),
-    st.tuples(texts, texts),
 )
 
 
 @st.composite
 def signs(draw, twinned=True):
     sign = Sign(draw(words), draw(texts), draw(times), draw(times), draw(st.sampled_from(Hand)))
-    for field in draw(st.sets(st.sampled_from([*LABELS, "id", "second_gloss", "mouthing"]))):
+    for field in draw(st.sets(st.sampled_from(["id", "second_gloss", "mouthing", "role_shift"]))):
         setattr(sign, field, draw(words))
-    sign.human = draw(st.frozensets(st.sampled_from(LABELS)))
-    sign.confidence, sign.tag_confidence = draw(fractions), draw(fractions)
-    sign.extra, sign.link = draw(extras), draw(st.none() | links)
+    sign.extra = draw(extras)
     sign.pose = draw(st.none() | st.builds(HandPose, points, points))
     if twinned and draw(st.integers(0, 4)) == 4:
         sign.twin = draw(signs(twinned=False))
@@ -58,9 +60,18 @@ def signs(draw, twinned=True):
 
 utterances = st.builds(
     Utterance,
-    *(st.lists(signs(), max_size=3), texts, times, times, texts, languages, languages, extras),
+    *(
+        st.lists(signs(), max_size=3),
+        texts,
+        times,
+        times,
+        texts,
+        languages,
+        st.builds(dict),
+        extras,
+    ),
 )
-documents = st.builds(
+transcripts = st.builds(
     Document,
     name=texts,
     utterances=st.lists(utterances, max_size=3),
@@ -73,10 +84,46 @@ documents = st.builds(
 )
 
 
+def values_of(field):
+    return st.sampled_from(("", *field.values)) if field.values else texts.map(field.normal)
+
+
+@st.composite
+def labelled(draw, transcript):
+    """With a model's layer and a person's."""
+    document = draw(transcript)
+    signs = document.signs
+    view.identify(document, document.signs_and_twins)
+    model, person = Layer(MODEL), Layer(PERSON)
+    names = st.sets(st.sampled_from(sorted(LABELS.keys() - {"mentions"})), max_size=4)
+    for sign in signs:
+        for layer in (model, person):
+            for name in sorted(draw(names)):
+                layer.put(name, sign.id, draw(values_of(LABELS[name])))
+        model.put("link", sign.id, draw(st.none() | links))
+        model.put("confidence", sign.id, draw(fractions))
+        model.put("tag_confidence", sign.id, draw(fractions))
+    for utterance in document.utterances:
+        for layer in (model, person):
+            for language, text in draw(languages).items():
+                layer.put(DRAFT + language, utterance.key, fields.plain(text))
+    document.layers = [model, person]
+    view.show(document)
+    document.signers = {sign.signer: Signer() for sign in signs} | document.signers
+    return document
+
+
+documents = labelled(transcripts)
+
+
 def plain(value):
     """Documents compare by identity. This gives all their fields as data that compares by value."""
     if isinstance(value, msgspec.Struct):
-        return {field: plain(getattr(value, field)) for field in value.__struct_fields__}
+        return {
+            field: plain(getattr(value, field))
+            for field in value.__struct_fields__
+            if field not in ("layers", "shown", "history", "key")
+        }
     return [plain(each) for each in value] if isinstance(value, list | tuple) else value
 
 

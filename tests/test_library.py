@@ -80,10 +80,17 @@ def test_a_changed_gloss_is_read_again(doc):
     assert (sign.kind, sign.lexical, sign.human) == ("lexical", "HOUSE", set())
 
 
-def test_links_do_not_point_past_removed_signs(doc):
-    del doc.utterances[0]
+def test_links_follow_their_signs_when_others_are_removed(doc):
+    def antecedents():
+        signs = doc.signs
+        linked = (sign for sign in signs if sign.link and sign.link.antecedent is not None)
+        return {sign: signs[sign.link.antecedent] for sign in linked}
+
+    before, gone = antecedents(), doc.utterances.pop(0).signs
     signloci.write(doc, "out.jsonl")
-    assert {sign.link.antecedent for sign in doc.signs if sign.link} == {None}
+    assert (
+        antecedents() == {a: b for a, b in before.items() if a not in gone and b not in gone} != {}
+    )
 
 
 def test_a_document_built_by_hand_is_annotated():

@@ -182,10 +182,10 @@ def _project_documents(path: Path, layer: str | None, tiers: tuple[str, ...]) ->
 def _as_edited(document: Document) -> Document:
     """A copy, in which the caller's edits count as a person's. Their own is not annotated."""
     from signloci import pipeline
-    from signloci.pipeline import edits
+    from signloci.pipeline import as_read
 
     document = copy.deepcopy(document)
-    edits.notice(document)
+    as_read.notice(document)
     if not document.convention:  # it was built by hand
         pipeline.read_glosses([document])
     return document

@@ -43,8 +43,8 @@ def test_when_the_input_has_changed_too_labels_carry_over_and_the_rest_is_kept(
     result = cli("annotate", story, "-o", output)
     assert values(output, RIGHT)["a9"] == "PFERD1"
     assert values(output, ours("upos"))["a8"] == "INTJ"
-    assert "out.eaf.backup1" in result.stderr
-    assert (tmp_path / "out.eaf.backup1").read_bytes() == edited
+    assert "out.backup1.eaf" in result.stderr
+    assert (tmp_path / "out.backup1.eaf").read_bytes() == edited
 
 
 def test_a_correction_follows_a_sign_that_is_moved_or_retyped_but_not_one_that_is_replaced(
@@ -61,7 +61,7 @@ def test_a_correction_follows_a_sign_that_is_moved_or_retyped_but_not_one_that_i
     assert kept == [("KATZE1A", "INTJ"), ("SCHLAFEN1", "INTJ")]
 
 
-def test_labels_typed_in_another_case_are_understood_and_left_as_typed(story, tmp_path, cli):
+def test_labels_typed_in_another_case_are_understood(story, tmp_path, cli):
     cli("annotate", story, "-o", output := tmp_path / "out.eaf")
     cat = values(output, ours("chain"))["a4"]
     typed = {"upos": "det", "function": "Locative", "chain": cat.upper()}
@@ -70,7 +70,11 @@ def test_labels_typed_in_another_case_are_understood_and_left_as_typed(story, tm
     cli("annotate", story, "-o", output)
     signs = signloci.read(output).signs
     assert (signs[7].upos, signs[7].function, signs[7].chain) == ("DET", "locative", signs[1].chain)
-    assert {field: values(output, ours(field))["a10"] for field in typed} == typed
+    assert {field: values(output, ours(field))["a10"] for field in typed} == {
+        "upos": "DET",
+        "function": "locative",
+        "chain": cat,
+    }
     assert names(tmp_path) == ["out.eaf", "story.eaf"]
 
 
@@ -96,11 +100,11 @@ def test_a_cell_corrected_in_a_spreadsheet_stays(story, tmp_path, cli, inputs):
     assert not list(tmp_path.glob("*.backup*"))
 
 
-def test_a_column_added_in_a_spreadsheet_is_kept_in_a_copy(story, tmp_path, cli):
+def test_a_column_added_in_a_spreadsheet_stays(story, tmp_path, cli):
     cli("annotate", story, "-o", output := tmp_path / "out.csv")
     edit_table(output, lambda rows: rows[0].update(remark="see the video"))
     cli("annotate", story, "-o", output)
-    assert "see the video" in (tmp_path / "out.csv.backup1").read_text("utf-8")
+    assert "see the video" in output.read_text("utf-8")
 
 
 @pytest.mark.parametrize("extension", ["eaf", "csv", "conllu", "jsonl"])
@@ -114,7 +118,7 @@ def test_another_transcript_named_by_mistake_is_kept(story, tmp_path, cli):
     other = make_eaf(tmp_path / "other.eaf", {RIGHT: [(0, 9, "BAUM1")]})
     before = other.read_bytes()
     cli("annotate", story, "-o", other)
-    assert (tmp_path / "other.eaf.backup1").read_bytes() == before
+    assert (tmp_path / "other.backup1.eaf").read_bytes() == before
 
 
 def test_a_run_killed_while_writing_leaves_the_old_file_whole(tmp_path):

@@ -145,7 +145,8 @@ def test_any_links_and_any_corrections(glosses, antecedents, corrections, ran_be
         constraints.apply(document, Resolution(links=links))
     for place, chain in corrections.items():
         correct(signs[place], chain=chain)
-    adopted = {n: s.chain for n, s in enumerate(signs) if s.chain in {*corrections.values()} - {""}}
+    joined = {*corrections.values()} - {""}
+    adopted = {n: s.chain for n, s in enumerate(signs) if s.chain in joined and s.kind != "point"}
     constraints.apply(document, Resolution(links=links))
 
     assert {

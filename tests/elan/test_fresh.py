@@ -26,9 +26,8 @@ def signs(draw, signer):
     start = draw(TIMES)
     end = None if start is None else start + draw(st.integers(0, 900))
     sign = Sign(draw(TEXT), signer, start, end, draw(st.sampled_from(Hand)), extra=draw(EXTRAS))
-    sign.mouthing, sign.second_gloss, sign.upos, sign.chain = (
-        draw(st.just("") | TEXT) for _ in range(4)
-    )
+    sign.mouthing, sign.second_gloss, sign.chain = (draw(st.just("") | TEXT) for _ in range(3))
+    sign.upos = draw(st.sampled_from(["", "NOUN"]))
     sign.human = draw(st.frozensets(st.sampled_from(["upos", "chain"])))
     if sign.hand is Hand.BOTH and draw(st.booleans()):
         sign.twin = Sign(sign.gloss, signer, start, end, Hand.LEFT)

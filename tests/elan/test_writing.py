@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pympi
@@ -51,6 +52,9 @@ def without_ours(path):
     )
     for element in root.xpath(" | ".join(ours)):
         element.getparent().remove(element)
+    for media in root.iter("MEDIA_DESCRIPTOR"):
+        if link := media.get("RELATIVE_MEDIA_URL"):
+            media.set("RELATIVE_MEDIA_URL", os.path.normpath(path.resolve().parent / link))
     return [(each.tag, dict(each.attrib), each.text) for each in root.iter()]
 
 

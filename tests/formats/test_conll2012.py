@@ -7,8 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from invented import signed
 
+import signloci
 from signloci import mentions
 from signloci.formats import conll2012
+from signloci.formats.options import ReadOptions
 from signloci.support import limits
 from signloci.support.errors import SignlociError
 
@@ -50,7 +52,7 @@ def test_what_is_written():
     document.signs[0].gloss, document.signs[0].upos = "BIG\tCAT 1", "NOUN"
     assert written(document).replace("\t", " ").splitlines() == [
         "#begin document (my story); part 000",
-        "my_story 0 0 BIG_CAT_1 NOUN * - - - A * (7)",
+        "my_story 0 0 BIG_CAT_1 NOUN * - - draft:e1:- A * (7)",
         "my_story 0 1 $INDEX1 - * - - - A * (7)",
         "",
         "my_story 0 0 YOU1 - * - - - B * (1)",
@@ -80,11 +82,10 @@ def test_other_columns_survive_and_labels_are_a_persons():
     assert written(document).splitlines()[1].split("\t") == row.split()
 
 
-def test_forgetting_longer_mentions_leaves_single_signs():
+def test_replacing_chains_forgets_longer_mentions_too():
     (document,) = conll2012.loads(file_of("(3|(1) (2)|3)"))
-    for sign in document.signs:
-        mentions.forget(sign)
-    assert mentions.spans(document.signs) == {"1": [(0, 0)], "2": [(1, 1)]}
+    document.convention = "plain"
+    assert mentions.spans(signloci.annotate(document, replace="chain").signs) == {}
 
 
 def test_a_correction_moves_the_whole_mention():
@@ -107,7 +108,7 @@ def test_a_correction_moves_the_whole_mention():
 def test_files_as_people_save_them(tmp_path, change, encoding):
     path = tmp_path / "story.conll"
     path.write_bytes(change(file_of("(1) (2 2)")).encode(encoding))
-    (document,) = conll2012.read(path, None)
+    (document,) = conll2012.read(path, ReadOptions())
     assert [sign.gloss for sign in document.signs] == ["SIGN0", "SIGN1", "SIGN2"]
     assert mentions.spans(document.signs) == {"1": [(0, 0)], "2": [(1, 2)]}
 

@@ -136,11 +136,11 @@ def test_long_and_nested_mentions_are_read_and_written(read, tmp_path):
     assert ["chain" in sign.human for sign in again.signs] == [True, True, False, True, True]
 
 
-def test_trees_are_left_out_once_words_are_gone(read):
+def test_a_tree_is_numbered_anew_once_a_word_is_gone(read):
     document = read("in.conllu", COREFUD)
     del document.utterances[0].signs[2]
     (first, second) = conllu.parse(dumped([document], "conllu").decode())
-    assert ([word["head"] for word in first], second[0]["head"]) == ([None] * 3, 0)
+    assert ([word["head"] for word in first], second[0]["head"]) == ([2, 0, 2], 0)
 
 
 def test_our_own_file_after_a_gloss_is_corrected_and_spaces_are_left_at_line_ends(read):

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import signloci
 from signloci import pipeline
-from signloci.document import LABELS, Document, Sign, Utterance
+from signloci.document import LABELS, Document, Sign, Utterance, edits
 from signloci.formats import jsonl
 from signloci.support.errors import SignlociError
 
@@ -37,11 +37,16 @@ def cell(text):
 
 
 def in_columns(document):
-    fields = ("gloss", "signer", "id", "second_gloss", "mouthing", *LABELS)
+    fields = ("gloss", "signer", "id", "second_gloss", "mouthing", "role_shift")
     return [
         (
             [
-                (*(cell(getattr(sign, field)) for field in fields), sign.start_ms, sign.end_ms)
+                (
+                    *(cell(getattr(sign, field)) for field in fields),
+                    *map(sign.label, LABELS),
+                    sign.start_ms,
+                    sign.end_ms,
+                )
                 for sign in utterance.signs
             ],
             [sign.hand for sign in utterance.signs],
@@ -60,8 +65,8 @@ def test_our_table_comes_back_as_far_as_its_columns_go(folder, name, original):
     for sign in original.signs:
         sign.gloss = sign.gloss.strip() or "X"
         sign.end_ms = None if sign.end_ms is None else sign.end_ms + 10**7
-        for label in LABELS:
-            setattr(sign, label, getattr(sign, label).strip())
+        sign.id = sign.id.strip() or "x"
+    edits.take(original)
     (found,) = round_trip([original], folder / f"any.{name}")
     assert in_columns(found) == in_columns(original)
     assert [sign.human for sign in found.signs] == [sign.human for sign in original.signs]
@@ -135,7 +140,7 @@ def test_files_of_version_1_still_open(name):
 def test_a_later_version_asks_for_an_upgrade(read, name):
     text = (SAMPLES / f"version1.{name}").read_text(encoding="utf-8")
     with pytest.raises(SignlociError, match="newer release"):
-        read(f"later.{name}", text.replace('":1,"', '":2,"', 1))
+        read(f"later.{name}", text.replace('":1,"', '":3,"', 1))
 
 
 @pytest.mark.parametrize(

@@ -15,12 +15,12 @@ from signloci.cli.shared import (
     read_options,
     stacked,
 )
+from signloci.support.errors import SignlociError
 
 if TYPE_CHECKING:
     from signloci.corpus.batch import Job, Outcome
 
 _FORMATS = ("eaf", "conllu", "conll", "csv", "tsv", "jsonl", "txt", "html")
-_LABELS = ("lexical", "upos", "xpos", "name", "chain", "referent", "function")
 
 
 _in_and_out = stacked(
@@ -58,10 +58,17 @@ _in_and_out = stacked(
 @click.option(
     "--replace",
     multiple=True,
-    type=click.Choice([*_LABELS, "all"], False),
-    help="Replace this label even where a person gave it.",
+    metavar="LABEL",
+    help="Replace this label, such as upos or chain, or all, even where a person gave it.",
 )
 @click.option("--gold", type=PATH, metavar="FILE", help="Show errors against it in an HTML report.")
+@click.option(
+    "--frames",
+    type=PATH,
+    multiple=True,
+    metavar="FOLDER",
+    help="Add pictures from the videos in it to a report's errors. They show people's faces.",
+)
 def annotate(
     inputs: tuple[Path, ...],
     output: str,
@@ -74,6 +81,7 @@ def annotate(
     translator: Path | None,
     replace: tuple[str, ...],
     gold: Path | None,
+    frames: tuple[Path, ...],
     **reading: Any,
 ) -> None:
     """Add lexical glosses, parts of speech and referents.
@@ -82,6 +90,7 @@ def annotate(
     corrected in an earlier OUT.
     """
     from signloci.corpus.batch import Job, find_inputs
+    from signloci.pipeline import labels_named
 
     if reading["pose"] or reading["video"]:
         if no_pose:
@@ -91,14 +100,19 @@ def annotate(
                 "--pose and --video belong to one transcript. For several, put each one's pose "
                 "beside it, under the same name."
             )
-    if gold and "html" not in (to or Path(output).name).lower():
-        raise click.UsageError("--gold is for a report: -o report.html")
+    if (gold or frames) and "html" not in (to or Path(output).name).lower():
+        raise click.UsageError(f"--{'gold' if gold else 'frames'} is for a report: -o report.html")
+    try:
+        labels_named(replace)
+    except SignlociError as error:
+        raise click.BadParameter(str(error), param_hint="--replace") from None
     job = Job(
         reading=reading | {"pose": False} if no_pose else reading,
         resolver=resolver,
         tagger=tagger,
         translator=translator,
-        replace=_LABELS if "all" in replace else replace,
+        replace=replace,
+        frames=frames,
         gold=gold,
         overwrite=overwrite,
     )
@@ -161,11 +175,16 @@ def _summarise(outcomes: "list[Outcome]", output: Path) -> None:
             sources_of.setdefault(text, []).append(outcome.source)
     for text, (first, *others) in sources_of.items():
         note(f"{first.name}{f' and {len(others)} more' if others else ''}: {text}")
-    done = [outcome for outcome in outcomes if outcome.conventions]
+    done = [outcome for outcome in outcomes if outcome.found.documents]
     if done:
-        taken = ", ".join(dict.fromkeys(name for each in done for name in each.conventions))
-        signs, points = sum(each.signs for each in done), sum(each.points for each in done)
-        note(f"Wrote {output}: {signs:,} signs, {points:,} points, convention {taken}.")
+        from signloci.pipeline.summary import Summary
+
+        total = Summary()
+        for outcome in done:
+            total.add(outcome.found)
+        note(f"Wrote {output}: {total}.")
+        if advice := total.advice():
+            note(advice)
     failed = [outcome.source.name for outcome in outcomes if outcome.error]
     skipped = sum(outcome.skipped for outcome in outcomes)
     if len(done) > 1 or skipped or failed:

@@ -14,7 +14,19 @@ from operator import attrgetter
 
 from signloci.conventions.engine import Convention
 from signloci.conventions.glosses import cleaned, point_tests
-from signloci.document import OTHER_HAND, Document, Hand, Kind, Sign, Signer, Utterance
+from signloci.document import (
+    OTHER_HAND,
+    Author,
+    Document,
+    Hand,
+    Kind,
+    Layer,
+    Sign,
+    Signer,
+    Utterance,
+    edits,
+    stages,
+)
 from signloci.support import limits
 from signloci.support.errors import SignlociError
 
@@ -27,6 +39,8 @@ def linearize(document: Document, convention: Convention) -> None:
     signs = document.signs
     try:
         limits.check_signs(len(signs))
+        if document.shown is None:  # the labels of signs that have no reading yet are people's
+            edits.take(document)
         _find_language(document, signs, convention)
         _read_glosses(signs, convention.for_document(document))
         _note_idle_patterns(document, signs)
@@ -35,12 +49,20 @@ def linearize(document: Document, convention: Convention) -> None:
         raise
     document.convention = convention.name
     weak = _weak_signs(signs, _find_dominant_hands(document, signs))
-    if document.extra.get("linear") == "yes":
-        return
-    if weak and convention.copies_two_handed:
-        _merge_twins(document, weak)
-    for utterance in document.utterances:
-        _put_in_order(utterance.signs, weak)
+    if document.extra.get("linear") != "yes":
+        if weak and convention.copies_two_handed:
+            _merge_twins(document, weak)
+        for utterance in document.utterances:
+            _put_in_order(utterance.signs, weak)
+    stages.run(document, LEXICAL)
+
+
+def _lexical_layer(document: Document) -> Layer:
+    forms = {sign.id: sign.reading.lexical for sign in document.signs_and_twins}
+    return Layer(Author("model", "convention"), {"lexical": forms})
+
+
+LEXICAL = stages.Stage("lexical", _lexical_layer, gives=("lexical",))
 
 
 def _find_language(document: Document, signs: list[Sign], convention: Convention) -> None:
@@ -66,9 +88,7 @@ def _read_glosses(signs: list[Sign], convention: Convention) -> None:
     """Steps 4 to 9."""
     read = convention.read
     for sign in (*signs, *(sign.twin for sign in signs if sign.twin is not None)):
-        sign.reading = reading = read(sign.gloss)
-        if "lexical" not in sign.human:
-            sign.lexical = reading.lexical
+        sign.reading = read(sign.gloss)
 
 
 def _find_dominant_hands(document: Document, signs: list[Sign]) -> dict[str, Hand]:
@@ -169,9 +189,6 @@ def _join(sign: Sign, copy: Sign) -> bool:
         return False
     if "chain" in sign.human & copy.human and sign.chain != copy.chain:
         return False  # a person has said that the hands refer to different things
-    for label in copy.human - sign.human:
-        setattr(sign, label, getattr(copy, label))
-    sign.human |= copy.human
     sign.hand, sign.twin = Hand.BOTH, copy
     return True
 

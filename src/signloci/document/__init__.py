@@ -1,17 +1,17 @@
 """One model of annotation. This package knows no file format, convention or model."""
 
+from signloci.document.entities import Entity, Mention
+from signloci.document.fields import LABELS, UPOS, Function
+from signloci.document.layers import Author, Layer
 from signloci.document.transcript import (
     JOINTS,
-    LABELS,
     OTHER_HAND,
     TAG_MARK,
     UNREAD,
-    UPOS,
     XY,
     Candidate,
     Chain,
     Document,
-    Function,
     Hand,
     HandPose,
     Kind,
@@ -33,15 +33,19 @@ __all__ = [
     "UNREAD",
     "UPOS",
     "XY",
+    "Author",
     "Candidate",
     "Chain",
     "Document",
+    "Entity",
     "Function",
     "Hand",
     "HandPose",
     "Kind",
+    "Layer",
     "Link",
     "Media",
+    "Mention",
     "OtherTier",
     "PoseTrack",
     "Reading",

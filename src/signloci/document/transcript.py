@@ -1,30 +1,29 @@
-"""A transcript as plain typed data. This module knows no file format, convention or model."""
+"""A transcript as plain typed data, on which the view of its labels is shown."""
 
+from collections.abc import Mapping
 from enum import StrEnum
 from html import escape
 from pathlib import PureWindowsPath
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 from msgspec import Struct
+from msgspec.structs import replace
+
+from signloci.document.layers import History, Layer
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from signloci.document.entities import Entity
+
 XY = tuple[float, float]
 
-LABELS = ("lexical", "upos", "xpos", "name", "chain", "referent", "function")
-"""The fields of a Sign that either a person or a model may fill."""
+SLOTS = ("lexical", "upos", "xpos", "name", "chain", "referent", "function")
+"""The labels that are attributes of a Sign. `Sign.label` gives these and all others."""
 
-UPOS = (
-    "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM",
-    "PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X",
-)  # fmt: skip
-"""The parts of speech of Universal Dependencies."""
-
-Function = Literal["", "pronoun", "possessive", "reflexive", "determiner", "locative", "other"]
-"""What a point does."""
+NOBODY: frozenset[str] = frozenset()
 
 TAG_MARK = "￨"
 """Joins a token to its tag, as in OpenNMT: `casa￨NOUN`."""
@@ -108,6 +107,17 @@ class Link(Struct, omit_defaults=True, gc=False):
     runners_up: tuple[Candidate, ...] = ()
     arguments: tuple[str, str] = ("", "")  # of a directional verb: the chains it goes from and to
 
+    def moved(self, places: Mapping[int, int]) -> "Link":
+        """For a list of signs in which each has a new place, or is gone."""
+        if self.antecedent is None and not self.runners_up:
+            return self
+        others = (each for each in self.runners_up if each.sign in places)
+        return replace(
+            self,
+            antecedent=None if self.antecedent is None else places.get(self.antecedent),
+            runners_up=tuple(replace(each, sign=places[each.sign]) for each in others),
+        )
+
 
 class Sign(Struct, eq=False, omit_defaults=True, gc=False):
     """One gloss as typed, what its convention reads in it, and its labels."""
@@ -117,7 +127,7 @@ class Sign(Struct, eq=False, omit_defaults=True, gc=False):
     start_ms: int | None = None
     end_ms: int | None = None
     hand: Hand = Hand.UNKNOWN
-    id: str = ""  # in the file that it came from
+    id: str = ""  # no two in a document share one; the file's own, if it has any
     second_gloss: str = ""  # in the corpus's other gloss language
     mouthing: str = ""
     role_shift: str = ""  # whom the signer quotes or acts during it, as the file's tier says
@@ -125,6 +135,7 @@ class Sign(Struct, eq=False, omit_defaults=True, gc=False):
     pose: HandPose | None = None
     twin: "Sign | None" = None  # the other hand's copy of a sign that was typed on both
 
+    # From here to `link` is the view of the document's layers.
     lexical: str = ""
     upos: str = ""
     xpos: str = ""  # the corpus's own tag
@@ -132,17 +143,37 @@ class Sign(Struct, eq=False, omit_defaults=True, gc=False):
     chain: str = ""
     referent: str = ""
     function: str = ""  # pronoun, possessive, reflexive, determiner, locative or other
-    # The LABELS that a person gave, or emptied. No model changes them unless asked.
-    human: frozenset[str] = frozenset()
-
+    more: dict[str, str] | None = None  # the labels that few signs have
+    human: frozenset[str] = NOBODY  # the labels that a person gave, confirmed or emptied
     tag_confidence: float | None = None
     confidence: float | None = None  # in the referent
     link: Link | None = None
+
     extra: dict[str, str] | None = None  # what the file said that signloci has no field for
+    marks: str = ""  # on the way to or from a file: the record of what signloci wrote
 
     @property
     def kind(self) -> Kind:
         return self.reading.kind
+
+    def label(self, name: str) -> str:
+        """The value of any label in `fields.LABELS`; empty if there is none."""
+        if name in SLOTS:
+            value: str = getattr(self, name)
+            return value
+        return self.more.get(name, "") if self.more else ""
+
+    def set_label(self, name: str, value: str) -> None:
+        if name in SLOTS:
+            setattr(self, name, value)
+        else:
+            more = (self.more or {}) | {name: value}
+            self.more = {key: text for key, text in more.items() if text} or None
+
+    def describe(self) -> str:
+        """For a message: `IX at 1.7 s`."""
+        where = self.id if self.start_ms is None else f"{self.start_ms / 1000:.1f} s"
+        return f"{self.gloss[:40]} at {where}"
 
     def __repr__(self) -> str:
         names = ("signer", "start_ms", "upos", "chain", "referent", "function")
@@ -162,6 +193,9 @@ class Utterance(Struct, eq=False, omit_defaults=True):
     translations: dict[str, str] = {}  # by people, by language code ("und" if unknown)
     drafts: dict[str, str] = {}  # by a model, likewise
     extra: dict[str, str] | None = None
+    key: str = ""  # unlike `id`, never empty or shared
+    reworded: dict[str, str] = {}  # drafts as a person left them, which are in `translations` too
+    marks: dict[str, str] = {}  # as in Sign, for each draft
 
     def __repr__(self) -> str:
         glosses = " ".join(sign.gloss for sign in self.signs)
@@ -196,6 +230,7 @@ class OtherTier(Struct):
     name: str
     signer: str  # empty if it is about everyone
     spans: list[tuple[int, int, str]]  # start and end in milliseconds, and the text
+    hand: Hand = Hand.UNKNOWN  # if it is about one hand
 
 
 class Chain(Struct, eq=False):
@@ -230,6 +265,15 @@ class PoseTrack(Struct, eq=False):
     origin_ms: int = 0  # as in Media
 
 
+class Shown(Struct):
+    """What `view.show` last put on a document, by which `edits` notices a program's changes."""
+
+    signs: list[Sign]  # and then their twins
+    ids: list[str]
+    values: dict[str, list[Any]]  # by attribute; one that is blank on every sign is left out
+    texts: dict[Utterance, tuple[dict[str, str], dict[str, str]]]  # drafts, and reworded ones
+
+
 class Document(Struct, eq=False, kw_only=True):
     """One transcript: its utterances in order of time, and who signs them."""
 
@@ -249,12 +293,27 @@ class Document(Struct, eq=False, kw_only=True):
     extra: dict[str, str] = {}
     path: str = ""  # of the file that it was read from
     source: object = None  # what its format's writer needs in order to lose nothing
-    baseline: object = None  # how the library last saw it, by which it notices a caller's edits
+    layers: list[Layer] = []
+    shown: Shown | None = None
+    history: History | None = None
+    as_read: object = None  # by which the library notices changes to the transcript itself
 
     @property
     def signs(self) -> list[Sign]:
         """Every sign, utterance by utterance. The list is built anew at each call."""
         return [sign for utterance in self.utterances for sign in utterance.signs]
+
+    @property
+    def signs_and_twins(self) -> list[Sign]:
+        signs = self.signs
+        return signs + [sign.twin for sign in signs if sign.twin is not None]
+
+    @property
+    def entities(self) -> "list[Entity]":
+        """What is referred to, with every mention of each, in order of first mention."""
+        from signloci.document.entities import entities_of
+
+        return entities_of(self)
 
     @property
     def points(self) -> list[Sign]:

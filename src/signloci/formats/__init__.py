@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from signloci.document import Document
+from signloci.document.settling import settle
 from signloci.formats.options import ReadOptions
 from signloci.support import files
 from signloci.support.errors import SignlociError
@@ -53,6 +54,9 @@ def read(path: Path, options: ReadOptions) -> list[Document]:
         )
     reader = import_module(f"signloci.formats.{FORMATS[name].module}")
     documents: list[Document] = reader.read(path, options)
+    for document in documents:
+        if document.shown is None and any(sign.human or sign.marks for sign in document.signs):
+            settle(document, None, None)
     return documents
 
 

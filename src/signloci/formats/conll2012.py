@@ -18,7 +18,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from signloci import mentions
-from signloci.document import Document, Sign, Signer, Utterance
+from signloci.document import LABELS, Document, Sign, Signer, Utterance, record
+from signloci.document.settling import settle
 from signloci.formats.options import ReadOptions
 from signloci.support import files, limits
 from signloci.support.errors import SignlociError
@@ -26,7 +27,7 @@ from signloci.support.errors import SignlociError
 NO_WORD = "_"
 """The gloss of every sign in a file that has no word column."""
 
-_WORD, _TAG, _SPEAKER, _COLUMNS = 3, 4, 9, 12
+_WORD, _TAG, _SENSE, _SPEAKER, _COLUMNS = 3, 4, 8, 9, 12
 _EMPTY = ("-", "_")
 _BEGIN = re.compile(r"#\s*begin\s+document\b(.*)", re.IGNORECASE)
 _END = re.compile(r"#\s*end\s+document\b", re.IGNORECASE)
@@ -34,7 +35,7 @@ _TITLE = re.compile(r"(?:\((.*)\);?|([^(;]+);)(?:\s*part\s*(\d{1,9}))?", re.IGNO
 _PART = re.compile(r"(.+)_part(?!000)(\d{3})")
 _BRACKET = re.compile(r"(\(?)([^()|]+)(\)?)\|?")
 _NUMBERED = re.compile(r"c?([0-9]{1,9})")
-_TAGGED = frozenset({"xpos"})
+_DRAFT = re.compile(r"\|?draft:([0-9a-f]{2}|-):([0-9a-f]{2}|-)$")
 
 
 class _Source(NamedTuple):
@@ -52,7 +53,7 @@ class _Label(NamedTuple):
 
 
 def read(path: Path, options: ReadOptions) -> list[Document]:
-    return loads(files.read_text(path), path)
+    return loads(files.read_text(path, options.encoding), path)
 
 
 def loads(text: str, path: Path | str = "text") -> list[Document]:
@@ -174,7 +175,38 @@ def _document(name: str, lines: list[str], rows: range, path: Path | str) -> Doc
     signs = document.signs
     document.signers = {who: Signer() for who in dict.fromkeys(s.signer for s in signs) if who}
     mentions.assign(signs, brackets.chains())
+    for sign, line in zip(signs, source.lines, strict=True):
+        if "draft:" in line:
+            _mark_as_drafts(sign, _cells(line))
+    settle(document, None, None)
     return document
+
+
+def _mark_as_drafts(sign: Sign, cells: list[str]) -> None:
+    """A cell that no longer fits its hint was corrected by a person."""
+    found = _DRAFT.search(cells[_SENSE]) if len(cells) >= _COLUMNS else None
+    if found is None:
+        return
+    drafts = ["xpos"] if found[1] == record.hint(cells[_TAG]) else []
+    if found[2] == record.hint(cells[-1]):
+        drafts += ["chain", "mentions"]
+    elif found[2] != "-":
+        sign.human = frozenset({"chain"})
+    marks = (record.by_model(LABELS[name].code, sign.label(name)) for name in drafts)
+    sign.marks = ".".join(marks)
+
+
+def _with_draft_hints(sign: Sign, cells: list[str]) -> str:
+    """The column for word senses ends in `draft:3f:4a` where a model gave the tag or the chain."""
+    tag = sign.human.isdisjoint(("upos", "xpos")) and cells[_TAG] != "-"
+    chain = sign.human.isdisjoint(("chain", "mentions")) and cells[-1] != "-"
+    own = _DRAFT.sub("", cells[_SENSE]) or "-"
+    if not (tag or chain):
+        return own
+    hints = (
+        record.hint(cells[at]) if is_draft else "-" for at, is_draft in ((_TAG, tag), (-1, chain))
+    )
+    return f"{own}|draft:{':'.join(hints)}".removeprefix("-|")
 
 
 def _cells(line: str) -> list[str]:
@@ -189,7 +221,7 @@ def _sign(cells: list[str]) -> Sign:
         return Sign(cells[min(_WORD, len(cells) - 2)] if len(cells) > 2 else NO_WORD)
     sign = Sign(cells[_WORD], "" if cells[_SPEAKER] in _EMPTY else cells[_SPEAKER])
     if cells[_TAG] not in _EMPTY:
-        sign.xpos, sign.human = cells[_TAG], _TAGGED
+        sign.xpos = cells[_TAG]
     return sign
 
 
@@ -220,6 +252,7 @@ def _lines(document: Document, name: str, part: int) -> Iterator[str]:
             cells[_WORD], cells[_SPEAKER] = _cell(sign.gloss), _cell(sign.signer)
             cells[_TAG] = _cell(sign.xpos if "xpos" in sign.human else sign.upos or sign.xpos)
             cells[-1] = "|".join(labels.get(place, "-"))
+            cells[_SENSE] = _with_draft_hints(sign, cells)
             yield "\t".join(cells) + "\n"
         if utterance.signs:
             yield "\n"

@@ -11,7 +11,7 @@ from signloci.support.errors import SignlociError
 
 
 def read(path: Path, options: ReadOptions) -> list[Document]:
-    lines = files.read_lines(path)
+    lines = files.read_lines(path, options.encoding)
     if is_table(lines, options):
         from signloci.formats import table
 
@@ -20,8 +20,8 @@ def read(path: Path, options: ReadOptions) -> list[Document]:
 
 
 def is_table(lines: Sequence[str], options: ReadOptions) -> bool:
-    """ELAN and Excel give their tab-separated files the extension `.txt`."""
-    if not any("\t" in line.strip() for line in lines[:100]):
+    """ELAN and Excel give the extension `.txt` to tables too."""
+    if not any(mark in line.strip() for line in lines[:100] for mark in "\t,;|"):
         return False
     from signloci.formats import table
 

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from signloci.document import TAG_MARK, UPOS, Sign
+from signloci.document import LABELS, TAG_MARK, UPOS, Sign, record
 
 # A meaning in quotation marks belongs to its gloss, spaces and all: 5"no idea".
 _TOKEN = re.compile(r'[^\s"]+"(?!\s)[^"￨]*"[^\s"]*(?!\S)|\S+')
+_DRAFT = re.compile(r"\?(?=.)([0-9a-f]{2})?(?:n([0-9a-f]{2}))?")
 _NAME_TAGS = frozenset("BIES")
 _HUMAN = {label: frozenset({label}) for label in ("upos", "xpos", "name")}
 _SAMPLE_LINES = 200
@@ -43,13 +44,33 @@ def token_of(sign: Sign, *, tagged: bool = False) -> str:
     if tagged:
         parts += [sign.upos or sign.xpos, sign.name]
         parts += (sign.extra or {}).get("features", "").split()
+        parts.append(_draft_feature(sign))
     cleaned = ("_".join(part.replace(TAG_MARK, "|").split()) for part in parts)
     return TAG_MARK.join(filter(None, cleaned))
 
 
+def _draft_feature(sign: Sign) -> str:
+    """`?3f` says that a model gave the tag, and `?3fn4a` the name tag too. Each is a hint."""
+    tag = "upos" if sign.upos else "xpos"
+    hints = (
+        letter + record.hint(sign.label(name))
+        for letter, name in (("", tag), ("n", "name"))
+        if sign.label(name) and name not in sign.human
+    )
+    return f"?{text}" if (text := "".join(hints)) else ""
+
+
+def _mark_as_drafts(sign: Sign, tag_hint: str | None, name_hint: str | None) -> None:
+    """A tag that no longer fits its hint was corrected by a person."""
+    hints = {"upos": tag_hint, "xpos": tag_hint, "name": name_hint}
+    drafts = sorted(name for name in sign.human if hints[name] == record.hint(sign.label(name)))
+    sign.marks = ".".join(record.by_model(LABELS[name].code, sign.label(name)) for name in drafts)
+    sign.human = sign.human.difference(drafts)
+
+
 def give(sign: Sign, label: str, value: str) -> None:
     """Set a label as a person's."""
-    setattr(sign, label, value)
+    sign.set_label(label, value)
     sign.human = sign.human | {label} if sign.human else _HUMAN.get(label, frozenset({label}))
 
 
@@ -64,9 +85,14 @@ def _tagged(token: str) -> Sign:
     if not gloss or not features:
         return Sign(token)
     sign = Sign(gloss)
-    give_tag(sign, features.pop(0))
+    draft = _DRAFT.fullmatch(features[-1]) if len(features) > 1 else None
+    features = features[:-1] if draft else features
+    tag = features.pop(0)
+    give_tag(sign, tag.upper() if draft and tag.upper() in UPOS else tag)
     if features and features[0] in _NAME_TAGS:
         give(sign, "name", features.pop(0))
     if features:
         sign.extra = {"features": " ".join(features)}
+    if draft:
+        _mark_as_drafts(sign, *draft.groups())
     return sign

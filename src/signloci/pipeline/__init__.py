@@ -1,14 +1,15 @@
 """The stages in order: the one entry that the command line, the library and the web page share."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection
 from os import PathLike
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
-from signloci import conventions, formats, mentions
+from signloci import conventions
 from signloci.conventions.linearize import linearize
-from signloci.document import LABELS, Document
-from signloci.pipeline import safekeeping
+from signloci.document import LABELS, Document, edits, stages, view
+from signloci.document.fields import ENTITY_NAME
+from signloci.document.layers import with_values
+from signloci.formats.options import several
 from signloci.pipeline.reading import (
     Names,
     Sources,
@@ -17,14 +18,12 @@ from signloci.pipeline.reading import (
     read_all,
     read_glosses,
     read_pairs,
-    several,
 )
-from signloci.support import files
+from signloci.pipeline.writing import output_format, refuse_to_overwrite, write, write_merged
 from signloci.support.errors import SignlociError
 
 if TYPE_CHECKING:
-    from signloci.tagging import Tagger
-    from signloci.translation import Translator
+    from signloci import coref, tagging
 
 __all__ = [
     "Names",
@@ -39,78 +38,56 @@ __all__ = [
     "read_pairs",
     "refuse_to_overwrite",
     "write",
+    "write_merged",
 ]
 
-WRITTEN = (*(name for name, found in formats.FORMATS.items() if found.dump), "html")
-"""The formats that `write` knows."""
+_GO_WITH = {
+    "chain": ("mentions", "certainty", "words", "word_places"),
+    "referent": (ENTITY_NAME,),
+}
+"""What says no more once a label is replaced."""
+
+
+class Drafter(Protocol):
+    """A translator, as `annotate` uses it."""
+
+    def stage(self) -> stages.Stage: ...
 
 
 def annotate(
     document: Document,
     *,
-    resolver: StrPath = "loci",
-    tagger: "StrPath | Tagger | None" = None,
-    translator: "StrPath | Translator | None" = None,
+    resolver: "coref.Choice" = "loci",
+    tagger: "tagging.Choice" = None,
+    translator: StrPath | Drafter | None = None,
     replace: Names = (),
 ) -> Document:
     """Run the models in place. A person's labels are kept, but for those that `replace` names."""
     from signloci import coref, tagging
 
     conventions.required_by(document)
-    _forget(document, frozenset(several(replace)))
-    tagging.tag(document, Path(tagger) if isinstance(tagger, str | PathLike) else tagger)
-    coref.resolve(document, resolver)
-    if translator is not None:
+    # A trained tagger's tag set may have no place for the tag that a point's function calls for.
+    wanted = [tagging.stage(tagger), coref.stage(resolver, retag=tagger is None)]
+    if isinstance(translator, str | PathLike):
         from signloci import translation
 
-        if isinstance(translator, str | PathLike):
-            translator = translation.load(translator)
-        translation.draft(document, translator)
+        translator = translation.load(translator)
+    wanted += [translator.stage()] if translator else []
+    if labels := labels_named(several(replace)):
+        _forget(document, labels)
+    stages.run(document, *wanted)
     return document
 
 
-def write(
-    documents: Document | Iterable[Document],
-    path: StrPath,
-    *,
-    overwrite: bool = False,
-    gold: Sequence[Document] | None = None,
-) -> Path | None:
-    """Write whole or not at all. Returns the backup, if a file with a person's work is replaced."""
-    path, backups = Path(path), []
-    name = output_format(path)
-    each = _apart_from(
-        path, [documents] if isinstance(documents, Document) else documents, overwrite
-    )
-    if name == "html":
-        from signloci import report
-
-        chunks = report.dump(each, gold)
-    else:
-        chunks = formats.dump(each, name)
-    files.write_chunks(path, chunks, lambda new: backups.append(safekeeping.keep_backup(path, new)))
-    return backups[0] if backups else None
-
-
-def output_format(path: Path) -> str:
-    name = formats.format_of(path)
-    if name not in WRITTEN:
+def labels_named(names: Collection[str]) -> set[str]:
+    """The labels that `--replace` means."""
+    labels = {name.lower() for name in names}
+    if unknown := labels.difference(LABELS, ["all"]):
         raise SignlociError(
-            "the name does not end in a format that signloci writes.",
-            f"End it in one of .{' .'.join(WRITTEN)}",
-            path=path,
+            f"there is no label called {min(unknown)!r}.",
+            f"Choose from {', '.join(LABELS)} or all.",
         )
-    return name
-
-
-def refuse_to_overwrite(source: StrPath, target: Path) -> None:
-    target = target.resolve()
-    if target.exists() and Path(source).is_file() and target.samefile(source):
-        raise SignlociError(
-            "this is the input, which is not overwritten unless you ask.",
-            "Choose another name for the output, or add --overwrite (overwrite=True in Python).",
-            path=target,
-        )
+    return set(LABELS) if "all" in labels else labels
 
 
 def demo_document() -> Document:
@@ -123,22 +100,9 @@ def demo_document() -> Document:
     return document
 
 
-def _forget(document: Document, labels: frozenset[str]) -> None:
-    if unknown := labels.difference(LABELS):
-        raise SignlociError(
-            f"there is no label called {min(unknown)!r}.", f"Choose from {', '.join(LABELS)}."
-        )
-    for sign in document.signs if labels else ():
-        for each in filter(None, (sign, sign.twin)):
-            for label in labels & each.human:
-                setattr(each, label, each.reading.lexical if label == "lexical" else "")
-            each.human -= labels
-        if "chain" in labels:
-            mentions.forget(sign)
-
-
-def _apart_from(path: Path, documents: Iterable[Document], overwrite: bool) -> Iterator[Document]:
-    for document in documents:
-        if not overwrite:
-            refuse_to_overwrite(document.path, path)
-        yield document
+def _forget(document: Document, labels: set[str]) -> None:
+    edits.take(document)
+    fields = labels.union(*(_GO_WITH.get(label, ()) for label in labels))
+    layers = (each.without(fields) if each.is_checked else each for each in document.layers)
+    document.layers = with_values(layers)
+    view.show(document)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from signloci import pipeline
 from signloci.document import Document
-from signloci.pipeline import Names, StrPath, edits
+from signloci.pipeline import Names, StrPath, as_read
 from signloci.pipeline.reading import Options
 from signloci.support.errors import SignlociError
 
@@ -20,6 +20,11 @@ def read(path: StrPath, **options: Unpack[Options]) -> Document:
 
     convention: a name, or the path of a TOML file. Left out, it is recognised.
     gloss, right, left, translation, mouthing, pos: a tier or column, or a list of one a signer.
+    utterance, role_shift: likewise, the tier that marks utterances, or quoting and acting.
+    tier: further tiers to put in `other_tiers`.
+    point: a regular expression, or a list of them, for glosses that are points.
+    pause: the seconds without signing that end an utterance, where nothing else marks it.
+    encoding: that of a text file which is neither Unicode nor Western.
     pose: a path, "SIGNER=path", a list of them, or False. Left out, it is sought beside the file.
     video: recordings to estimate pose from.
     pose_fps, mirrored: the frame rate of the pose, and whether its picture is mirrored.
@@ -44,17 +49,15 @@ def annotate(
 
     resolver: "loci", "paper" or the path of a model.
     tagger, translator: the path of a model, or one that is loaded.
-    replace: the labels, such as "upos" or "chain", to replace even where a person gave them.
+    replace: the labels, such as "upos", "chain" or "all", to replace even where a person gave them.
     """
-    edits.notice(_checked(document))
+    as_read.notice(_checked(document))
     if not document.convention:  # it was built by hand
         pipeline.read_glosses([document])
-    try:
-        return pipeline.annotate(
-            document, resolver=resolver, tagger=tagger, translator=translator, replace=replace
-        )
-    finally:
-        edits.remember(document)
+        as_read.remember(document)
+    return pipeline.annotate(
+        document, resolver=resolver, tagger=tagger, translator=translator, replace=replace
+    )
 
 
 def write(
@@ -77,7 +80,7 @@ def write(
 
 def demo_document() -> Document:
     """An invented conversation between two signers, with pose, as `read` would give it."""
-    return edits.remember(pipeline.demo_document())
+    return as_read.remember(pipeline.demo_document())
 
 
 def _file(path: StrPath) -> Path:
@@ -89,7 +92,7 @@ def _file(path: StrPath) -> Path:
 
 def _handed_over(document: Document) -> Document:
     document.path = str(Path(document.path).absolute())  # a notebook may change folder
-    return edits.remember(document)
+    return as_read.remember(document)
 
 
 def _checked(document: object) -> Document:
@@ -103,9 +106,9 @@ def _checked(document: object) -> Document:
 def _to_write(documents: Iterable[Document], path: Path) -> Iterator[Document]:
     document = None
     for document in map(_checked, documents):
-        edits.notice(document)
+        as_read.notice(document)
         if pipeline.output_format(path) == "eaf":
-            edits.refuse_to_drop(document)
+            as_read.refuse_to_drop(document)
         yield document
     if document is None:
         raise SignlociError("there is no document to write.", path=path)

@@ -1,17 +1,17 @@
 """Parts of speech and names for glosses."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from os import PathLike
 
 from signloci import conventions
 from signloci.conventions.linearize import linearize
-from signloci.document import Document, Sign, Utterance
+from signloci.document import Author, Document, Layer, Sign, Utterance, stages
 from signloci.tagging import gold, lexicon, names
 from signloci.tagging.tagger import Prediction, Tagger, load, untrained
 from signloci.tagging.training import train
 
-__all__ = ["Prediction", "Tagger", "load", "predict", "tag", "tag_lines", "train"]
+__all__ = ["Prediction", "Tagger", "load", "predict", "stage", "tag", "tag_lines", "train"]
 
 SHIPPED = {"swl": "swl_sslc-ud-test.conllu"}
 """The conventions that come with a trained tagger, and the open treebank that each learned."""
@@ -31,23 +31,34 @@ def predict(document: Document, tagger: Choice = None) -> Prediction:
 
 def tag(document: Document, tagger: Choice = None) -> None:
     """Fill in `upos`, `name`, `tag_confidence` and perhaps `xpos`, except where a person has."""
-    found = predict(document, tagger)
-    signs = document.signs
-    convention = conventions.of(document)
-    for sign, upos, confidence in zip(signs, found.upos, found.confidence, strict=True):
-        if "upos" in sign.human:
-            sign.tag_confidence = None
-        elif sign.human and (meant := gold.upos(sign, convention)):
-            sign.upos, sign.tag_confidence = meant, 1.0
-        else:
-            sign.upos, sign.tag_confidence = upos, confidence
-    if found.xpos:
-        _fill(signs, "xpos", found.xpos)
-    marks = names.of(document, [sign.upos for sign in signs])
+    stages.run(document, stage(tagger))
+
+
+def stage(tagger: Choice = None) -> stages.Stage:
+    gives = ("upos", "xpos", "name", "tag_confidence")
+    return stages.Stage("tag", partial(_layer, tagger=tagger), gives)
+
+
+def _layer(document: Document, tagger: Choice) -> Layer:
+    """A corpus's own tag, where a person gave one, decides the UPOS that it stands for."""
+    found, signs, convention = predict(document, tagger), document.signs, conventions.of(document)
+    tags, confidence = list(found.upos), list(found.confidence)
+    given = {at: gold.upos(sign, convention) for at, sign in enumerate(signs) if sign.human}
+    given = {place: upos for place, upos in given.items() if upos}
+    for place, upos in given.items():
+        tags[place], confidence[place] = upos, 1.0
+    marks = names.of(document, tags)
     if found.names:  # a model's own marks hold only where no person has said what the sign is
-        own = zip(signs, found.names, marks, strict=True)
-        marks = [mark if gold.upos(sign, convention) else name for sign, name, mark in own]
-    _fill(signs, "name", marks)
+        marks = [marks[at] if at in given else name for at, name in enumerate(found.names)]
+    ids = [sign.id for sign in signs]
+    values: dict[str, Sequence[object] | None] = {
+        "upos": tags,
+        "tag_confidence": confidence,
+        "name": marks,
+        "xpos": found.xpos,
+    }
+    columns = {name: dict(zip(ids, each, strict=True)) for name, each in values.items() if each}
+    return Layer(Author("model", "tagger"), columns)
 
 
 def tag_lines(
@@ -59,12 +70,6 @@ def tag_lines(
     linearize(document, conventions.load(convention))
     tag(document, tagger)
     return [[sign.upos for sign in utterance.signs] for utterance in utterances]
-
-
-def _fill(signs: list[Sign], label: str, values: list[str]) -> None:
-    for sign, value in zip(signs, values, strict=True):
-        if label not in sign.human:
-            setattr(sign, label, value)
 
 
 @cache

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from signloci import conventions
-from signloci.document import Document, Utterance
+from signloci.document import Author, Document, Layer, Utterance, stages
+from signloci.document.fields import DRAFT
 from signloci.support.errors import SignlociError
 from signloci.translation.base import Direction, Example, Sentence
 from signloci.translation.text import read_text
@@ -39,6 +41,14 @@ def examples_of(documents: Iterable[Document], language: str) -> list[Example]:
 
 def draft(document: Document, translator: Translator) -> None:
     """Fill each utterance's `drafts`. People's translations stay as they are."""
+    stages.run(document, stage(translator))
+
+
+def stage(translator: Translator) -> stages.Stage:
+    return stages.Stage("translate", partial(_layer, translator=translator), (), needs=("upos",))
+
+
+def _layer(document: Document, translator: Translator) -> Layer:
     if translator.direction is not Direction.GLOSS2TEXT:
         raise SignlociError(
             "the translator turns text into glosses, and a draft needs the other direction.",
@@ -48,11 +58,8 @@ def draft(document: Document, translator: Translator) -> None:
     language = translator.surface.language or UNKNOWN_LANGUAGE
     sentences = [_glosses(utterance, document) for utterance in document.utterances]
     lines = translator.translate_sentences(sentences)
-    for utterance, line in zip(document.utterances, lines, strict=True):
-        if line:
-            utterance.drafts[language] = line
-        else:
-            utterance.drafts.pop(language, None)
+    drafts = {each.key: line for each, line in zip(document.utterances, lines, strict=True)}
+    return Layer(Author("model", translator.manifest.method), {DRAFT + language: drafts})
 
 
 def check_convention(translator: Translator, found: str, path: str | None = None) -> None:

@@ -9,6 +9,7 @@ from typing import cast
 
 import msgspec
 
+from signloci.document.stages import Stage
 from signloci.support import modelfile
 from signloci.support.errors import SignlociError
 from signloci.support.progress import Report, silent
@@ -36,6 +37,12 @@ class Translator:
     engine: Engine
     surface: Surface
     manifest: modelfile.Manifest
+
+    def stage(self) -> Stage:
+        """Drafting a translation of each utterance of a document."""
+        from signloci.translation import examples
+
+        return examples.stage(self)
 
     @property
     def direction(self) -> Direction:

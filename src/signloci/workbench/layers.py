@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
 
-from signloci.coref.constraints import MODEL_ID
 from signloci.coref.referents import is_participant
 from signloci.document import LABELS, Chain, Document, Kind, Sign
+from signloci.document.fields import NUMBERED_CHAIN as MODEL_ID
 from signloci.workbench import edits
 from signloci.workbench.edits import Labels
 from signloci.workbench.store import Layer, Project

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import msgspec
 
 from signloci.document import Document
-from signloci.pipeline.safekeeping import counterparts
+from signloci.document.alignment import align
 from signloci.workbench import edits
 from signloci.workbench.edits import Change, Edit, Label, Word
 from signloci.workbench.store import Layer, Project
@@ -29,7 +29,7 @@ class _Move:
         self._project, self._source, self._goal = project, source, goal
         self._old, self._new = project.document(source), project.document(goal)
         self._old_signs, self._new_signs = self._old.signs, self._new.signs
-        self._places = counterparts(self._old, self._new)
+        self._places = found.places if (found := align(self._old, self._new)) else {}
         old, new = _utterance_of_each_sign(self._old), _utterance_of_each_sign(self._new)
         self._utterances = {old[before]: new[after] for before, after in self._places.items()}
 

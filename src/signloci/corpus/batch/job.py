@@ -1,19 +1,21 @@
 """What is done to one input."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from signloci import formats, pipeline
-from signloci.document import Document, Kind
-from signloci.pipeline.safekeeping import Corrections
+from signloci.document import Document
+from signloci.formats.options import ReadOptions
+from signloci.pipeline.earlier import EarlierOutput
+from signloci.pipeline.summary import Summary
+from signloci.pipeline.writing import is_same_file
 from signloci.support import files
-from signloci.support.errors import SignlociError
 from signloci.support.progress import Report
 
 if TYPE_CHECKING:
@@ -28,18 +30,13 @@ class Outcome(Struct):
     target: Path
     error: str = ""
     skipped: bool = False
-    signs: int = 0
-    points: int = 0
-    conventions: list[str] = []
+    found: Summary = field(default_factory=Summary)
     notes: list[str] = []
+    merged: list[str] = []  # the documents of the earlier output that are whole in the new one
 
-    def count(self, documents: Iterable[Document]) -> None:
-        for document in documents:
-            kinds = [sign.reading.kind for sign in document.signs]
-            self.signs += len(kinds)
-            self.points += kinds.count(Kind.POINT)
-            self.conventions = list(dict.fromkeys([*self.conventions, document.convention]))
-            self.notes = list(dict.fromkeys([*self.notes, *document.notes]))
+    def count(self, documents: Sequence[Document]) -> None:
+        self.found = Summary.of(documents)
+        self.notes = list(dict.fromkeys(note for each in documents for note in each.notes))
 
     def note_backup(self, backup: Path | None) -> None:
         if backup:
@@ -58,6 +55,7 @@ class Job(Struct, frozen=True, kw_only=True):
     replace: tuple[str, ...] = ()
     lexical: bool = False  # write lexical glosses in place of the typed ones
     gold: Path | None = None  # for an HTML report
+    frames: tuple[Path, ...] = ()  # likewise: the folders of videos to take pictures from
     overwrite: bool = False
 
     def check(self) -> None:
@@ -68,78 +66,69 @@ class Job(Struct, frozen=True, kw_only=True):
             conventions.load(convention)
         if self.annotate:
             self._models()
-            pipeline.annotate(Document(name=""), resolver=self.resolver)
+            pipeline.annotate(Document(name=""), resolver=self.resolver, replace=self.replace)
 
-    def corrections(self, target: Path) -> Corrections | None:
-        """What a person has corrected in an earlier output of this job."""
-        if not self.annotate or not target.is_file():
-            return None
-        return Corrections(target, str(self.reading.get("convention") or ""))
+    def earlier_output(self, target: Path, source: Path | None = None) -> EarlierOutput:
+        """An ELAN file that was made from an ELAN `source` has its tiers, so the options apply."""
+        if not self.annotate or (source and is_same_file(source, target)):
+            return EarlierOutput(target, [])
+        options = ReadOptions.of(self.reading.get("convention"))
+        if source and formats.format_of(source) == formats.format_of(target) == "eaf":
+            given = self.reading.keys() & set(ReadOptions.__struct_fields__)
+            options = ReadOptions.of(**{name: self.reading[name] for name in given})
+        return EarlierOutput.read(target, options)
 
     def process(
-        self,
-        source: Path,
-        corrections: Corrections | None,
-        *,
-        name: str = "",
-        report: Report | None = None,
-    ) -> list[Document]:
+        self, source: Path, earlier: EarlierOutput, *, name: str = "", report: Report | None = None
+    ) -> tuple[Outcome, list[Document]]:
         """The finished documents of an input. `name` sets it apart from others in its output."""
-        documents = self._read(source, report)
-        for document in documents:
+        outcome, documents = Outcome(source, earlier.path), []
+        read = self._read(source, report)
+        for document in read:
             if name and document.name == files.plain_name(source).stem:
                 document.name = name
-            if corrections:
-                corrections.apply(document, alone=not name and len(documents) == 1)
-        return self._finish(documents)
+            alone = not name and len(read) == 1
+            document, whole = earlier.merged(document, alone=alone, resolving=True)
+            documents.append(document)
+            outcome.merged += [] if self.replace else whole
+        documents = self._finish(documents)
+        outcome.count(documents)
+        return outcome, documents
 
     def run(self, source: Path, target: Path, report: Report | None = None) -> Outcome:
         """One input to a file of its own."""
         if not self.overwrite:
             pipeline.refuse_to_overwrite(source, target)
-        if self._continues(source, target):
-            documents = self._finish(self._read(source, report, earlier_output=target))
-        else:
-            documents = self.process(source, self.corrections(target), report=report)
-        outcome = Outcome(source, target)
-        outcome.count(documents)
-        outcome.note_backup(self.write(documents, target))
+        earlier = self.earlier_output(target, source)
+        outcome, documents = self.process(source, earlier, report=report)
+        outcome.note_backup(self.write(documents, earlier, outcome.merged))
         return outcome
 
-    def write(self, documents: Iterable[Document], target: Path) -> Path | None:
+    def write(
+        self, documents: Iterable[Document], earlier: EarlierOutput, merged: list[str]
+    ) -> Path | None:
+        """`merged` is complete once the documents have been taken."""
         convention = self.reading.get("convention")
         gold = None
         if self.gold:
             gold = pipeline.read_all(self.gold, convention=convention, pose=False)
-        if self.annotate and formats.format_of(target) == "txt":
+        if self.annotate and formats.format_of(earlier.path) == "txt":
             documents = (replace(each, extra=each.extra | {"tagged": "yes"}) for each in documents)
-        return pipeline.write(documents, target, overwrite=self.overwrite, gold=gold)
+        return pipeline.write(
+            documents,
+            earlier.path,
+            overwrite=self.overwrite,
+            gold=gold,
+            frames=self.frames,
+            is_merged=lambda: earlier.is_in(merged),
+        )
 
-    def _read(
-        self, source: Path, report: Report | None, earlier_output: Path | None = None
-    ) -> list[Document]:
+    def _read(self, source: Path, report: Report | None) -> list[Document]:
         tagger, translator = self._models()
         expected = tagger.convention if tagger else translator and translator.manifest.convention
         return pipeline.read_all(
-            source,
-            **self.reading,
-            report=report,
-            earlier_output=earlier_output,
-            expected_convention=expected or "",
+            source, **self.reading, report=report, expected_convention=expected or ""
         )
-
-    def _continues(self, source: Path, target: Path) -> bool:
-        """An ELAN output holds all of its input, and may have gained tiers and corrections."""
-        if self.lexical or not target.is_file():
-            return False
-        if not formats.format_of(source) == formats.format_of(target) == "eaf":
-            return False
-        from signloci.formats import elan
-
-        try:
-            return elan.is_made_from(target, source)
-        except SignlociError:
-            return False
 
     def _finish(self, documents: list[Document]) -> list[Document]:
         if self.annotate:

@@ -8,8 +8,8 @@ from signloci import formats, pipeline
 from signloci.corpus.batch.job import Job, Outcome
 from signloci.corpus.batch.ledger import Ledger
 from signloci.corpus.batch.planning import distinct_names, plan
-from signloci.document import Document
-from signloci.pipeline.safekeeping import Corrections
+from signloci.document import Document, Layer
+from signloci.pipeline.earlier import EarlierOutput
 from signloci.support.errors import SignlociError
 from signloci.support.progress import Report
 
@@ -82,19 +82,27 @@ def _into_one_file(
 ) -> None:
     for source in () if job.overwrite else sources:
         pipeline.refuse_to_overwrite(source, target)
-    corrections = job.corrections(target)
-    tasks = [(job, source, name, target, corrections) for source, name in sources.items()]
+    earlier, names = job.earlier_output(target), set(sources.values())
+    merged: list[str] = []
+    # Each input gets its own earlier document, and those that are named after no input.
+    by_name = {old.name: old for old in earlier.documents}
+    others = [old for old in earlier.documents if old.name not in names]
+    tasks = [
+        (job, source, name, EarlierOutput(target, [by_name[name]] if name in by_name else others))
+        for source, name in sources.items()
+    ]
 
     def documents() -> Iterator[Document]:
         failed = 0
         for outcome, finished in in_parallel(_to_documents, tasks, workers, report):
             tell(outcome)
             failed += bool(outcome.error)
+            merged.extend(outcome.merged)
             yield from finished
         if failed == len(tasks):
             raise SignlociError("not written, because no input could be read.", path=target)
 
-    if backup := job.write(documents(), target):
+    if backup := job.write(documents(), earlier, merged):
         whole = Outcome(target, target)
         whole.note_backup(backup)
         tell(whole)
@@ -108,17 +116,22 @@ def _to_file(job: Job, source: Path, target: Path) -> Outcome:
 
 
 def _to_documents(
-    job: Job, source: Path, name: str, target: Path, corrections: Corrections | None
+    job: Job, source: Path, name: str, earlier: EarlierOutput
 ) -> tuple[Outcome, list[Document]]:
     try:
-        documents = job.process(source, corrections, name=name)
+        outcome, documents = job.process(source, earlier, name=name)
     except SignlociError as error:
-        return _failed(source, target, error), []
-    outcome = Outcome(source, target)
-    outcome.count(documents)
-    if formats.format_of(target) != "html":  # spare the way back between processes
+        return _failed(source, earlier.path, error), []
+    if formats.format_of(earlier.path) != "html":  # spare the way back between processes
         for document in documents:
-            document.pose = {}
+            document.pose, document.shown = {}, None
+            # The signs show the models' values, and the writer asks only whose they are.
+            document.layers = [
+                each
+                if each.is_checked
+                else Layer(each.author, {field: {} for field in each.columns})
+                for each in document.layers
+            ]
             document.source = None if isinstance(document.source, bytes) else document.source
     return outcome, documents
 

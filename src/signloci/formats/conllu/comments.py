@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from signloci.document import Sign, Utterance
-from signloci.formats import provenance
+from signloci.document import Sign, Utterance, record, view
+from signloci.formats import stored
 from signloci.formats.conllu import words
 
 KEPT = "conllu.comments"
@@ -14,6 +14,9 @@ KEPT = "conllu.comments"
 
 SHAPE = "conllu.shape"
 """In Utterance.extra: the count and a fingerprint of the words that the sentence was read with."""
+
+WORDS = "conllu.words"
+"""In Utterance.extra: the ids of the signs that a sentence was read with, in order."""
 
 HEADER, REST = "signloci", "signloci_utterance"
 NEWDOC = ("newdoc", "newdoc id")
@@ -78,7 +81,7 @@ def apply_rest(utterance: Utterance, rest: Rest) -> None:
     utterance.translations |= rest.translations
     utterance.drafts |= rest.drafts
     utterance.extra = (utterance.extra or {}) | rest.extra or None
-    provenance.settle_drafts(utterance, rest.by_model)
+    utterance.marks = rest.by_model
 
 
 def text_of(signs: Sequence[Sign]) -> str:
@@ -86,12 +89,12 @@ def text_of(signs: Sequence[Sign]) -> str:
 
 
 def shape_of(count: int, text: str) -> str:
-    return f"{count} {provenance.fingerprint(text)}"
+    return f"{count} {record.fingerprint(text)}"
 
 
-def wanted(utterance: Utterance, text: str) -> tuple[dict[str, str], Rest]:
+def wanted(utterance: Utterance, text: str, marks: dict[str, str]) -> tuple[dict[str, str], Rest]:
     """The comments that say what an utterance holds, less its id, and what is left over."""
-    rest = Rest(by_model=provenance.record_drafts(utterance))
+    rest = Rest(by_model=marks)
     found = {"text": text}
     if fits(utterance.signer):
         found["signer"] = utterance.signer
@@ -101,8 +104,8 @@ def wanted(utterance: Utterance, text: str) -> tuple[dict[str, str], Rest]:
         if time is not None:
             found[key] = str(time)
     for prefix, texts, left in (
-        ("text", utterance.translations, rest.translations),
-        ("draft", utterance.drafts, rest.drafts),
+        ("text", view.own_translations(utterance), rest.translations),
+        ("draft", stored.drafts_of(utterance), rest.drafts),
     ):
         for language, value in texts.items():
             key = f"{prefix}_{language}"
@@ -113,7 +116,7 @@ def wanted(utterance: Utterance, text: str) -> tuple[dict[str, str], Rest]:
     for key, value in (utterance.extra or {}).items():
         if _is_free(key) and fits(value) and (key, value) != ("text", text):
             found[key] = value
-        elif key not in (KEPT, SHAPE):
+        elif key not in (KEPT, SHAPE, WORDS):
             rest.extra[key] = value
     return found, rest
 
@@ -142,5 +145,5 @@ def fits(value: str) -> bool:
 
 
 def _is_free(key: str) -> bool:
-    reserved = key in _RESERVED or key in (KEPT, SHAPE) or _TEXT.fullmatch(key)
+    reserved = key in _RESERVED or key in (KEPT, SHAPE, WORDS) or _TEXT.fullmatch(key)
     return not reserved and bool(_KEY.fullmatch(key))

@@ -85,19 +85,16 @@ def parse(words: Sequence[str], fields: str, *, ours: bool = False) -> Brackets:
 
 
 def apply(signs: Sequence[Sign], found: Brackets) -> None:
-    """Make the signs say what the brackets do. A chain that this changes is a person's."""
+    """Make the signs say what the brackets do."""
     if set(mentions_of(signs)) == found.mentions.keys():
         return
-    before = [(sign.chain, sign.human) for sign in signs]
     chains: dict[str, list[mentions.Span]] = {}
     for first, last, chain in found.mentions:
         chains.setdefault(chain, []).append((first, last))
     for sign in signs:
         sign.chain = ""
-        (sign.extra or {}).pop("mentions", None)
+        sign.set_label("mentions", "")
     mentions.assign(signs, chains)
-    for sign, (chain, human) in zip(signs, before, strict=True):
-        sign.human = human if sign.chain == chain else human | {"chain"}
 
 
 def render(

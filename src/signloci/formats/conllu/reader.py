@@ -6,8 +6,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from signloci.document import Document, Sign, Signer, Utterance
-from signloci.formats import provenance, stored
+from signloci.document import LABELS, Document, Sign, Signer, Utterance, record
+from signloci.document.layers import Record
+from signloci.formats import stored, version1
 from signloci.formats.conllu import comments, entities, words
 from signloci.formats.options import ReadOptions
 from signloci.support import files, limits
@@ -25,7 +26,7 @@ _EXTRA_COLUMNS = tuple(zip(words.COLUMNS, (1, 4, 5, 6, 7), strict=True))  # from
 _OTHER_NODE = re.compile(r"\d+[-.]\d+")
 _NOT_IN_IDS = re.compile(r"[\s#/\x00]")
 # Anything but the mentions of one sign that signloci writes, which are read word by word.
-_OTHER_MENTIONS = re.compile(r'Entity=(?!\(d\d+\.\w+--1\)(\||\n|$))|"chain"|"mentions"')
+_OTHER_MENTIONS = re.compile(r'Entity=(?!\(d\d+\.\w+--1\)(\||\n|$))|"chain"|Mentions=')
 _REMEMBERED_WORDS = 2**16
 
 
@@ -49,23 +50,62 @@ def own_id(sent_id: str, name: str) -> str:
 
 def read(path: Path, options: ReadOptions) -> list[Document]:
     reader = _Reader(path)
-    for start, above, rows in _sentences(files.read_lines(path)):
+    for start, above, rows in _sentences(files.read_lines(path, options.encoding), path):
         reader.add(start, above, rows)
     if not reader.documents:
         raise SignlociError("there are no sentences.", "Name a CoNLL-U file with words.", path=path)
-    for document in reader.documents:
-        stored.drop_broken_links(document)
+    for document, header, lines in zip(reader.documents, reader.headers, reader.lines, strict=True):
+        _finish(document, header, lines, path)
     return reader.documents
 
 
-def _sentences(lines: list[str]) -> Iterator[tuple[int, list[str], list[str]]]:
+def _finish(document: Document, header: stored.Header | None, lines: list[int], path: Path) -> None:
+    """`lines` has the number of each utterance's first word line."""
+
+    def place(sign: Sign, _: object) -> str:
+        pairs = zip(lines, document.utterances, strict=False)
+        starts = (start + each.signs.index(sign) for start, each in pairs if sign in each.signs)
+        return f"line {next(starts, lines[0])}, {sign.gloss[:40]}"
+
+    about = (header.record or Record()) if header else None
+    if header and header.signloci == 1:
+        about = _upgrade(document)
+    stored.settle(document, about, path, place if header else None)
+    for each in document.utterances:
+        if each.extra and comments.SHAPE in each.extra:
+            each.extra[comments.WORDS] = "\t".join([sign.id for sign in each.signs])
+
+
+def _upgrade(document: Document) -> Record:
+    for sign in document.signs:
+        version1.from_marks(sign)
+        if sign.twin:
+            version1.from_human(sign.twin)
+    for utterance in document.utterances:
+        utterance.marks = version1.draft_marks(utterance.marks)
+    return version1.upgrade(document)
+
+
+def _sentences(lines: list[str], path: Path) -> Iterator[tuple[int, list[str], list[str]]]:
     """The number of each sentence's first word line, its comments and its word lines."""
     above: list[str] = []
     rows: list[str] = []
+    interrupted = 0  # the line of a comment that directly follows a word
     for number, line in enumerate([*lines, ""], 1):
+        if line[:1] == "\ufeff":  # where files were joined
+            line = line[1:]
         if line and line[0] != "#" and not line.isspace():
+            if interrupted and not line.startswith(("1\t", "1-", "0.")):
+                raise SignlociError(
+                    "a comment stands between the words of a sentence.",
+                    "Move it above the sentence's first word.",
+                    path=path,
+                    place=f"line {interrupted}",
+                )
             rows.append(line.rstrip())
+            interrupted = 0
             continue
+        interrupted = (number if rows else interrupted) if line[:1] == "#" else 0
         if rows:
             yield number - len(rows), above, rows
             above, rows = [], []
@@ -78,6 +118,8 @@ class _Reader:
         self.path = path
         self.stem = files.plain_name(path).stem
         self.documents: list[Document] = []
+        self.headers: list[stored.Header | None] = []
+        self.lines: list[list[int]] = []
         self.ours = False  # whether the current document has signloci's header
         self.has_newdoc = False
         self.fields = entities.FIELDS
@@ -112,6 +154,7 @@ class _Reader:
             if utterance.signer:
                 document.signers.setdefault(utterance.signer, Signer())
         document.utterances.append(utterance)
+        self.lines[-1].append(start)
 
     def _document(self, found: dict[str, str], place: str) -> Document:
         """The document that a sentence with these comments belongs to."""
@@ -119,7 +162,7 @@ class _Reader:
         if comments.HEADER in found:
             header = stored.decode(found[comments.HEADER], stored.Header, self.path, place)
             self.has_newdoc = True
-            return self._begin(Document(**stored.header_fields(header)), ours=True)
+            return self._begin(Document(**stored.header_fields(header)), header)
         if any(key in found for key in comments.NEWDOC):
             self.has_newdoc = True
             name = found.get("newdoc id") or f"{self.stem}-{len(self.documents) + 1}"
@@ -127,9 +170,12 @@ class _Reader:
             name = "" if self.has_newdoc else prefix_of(found.get("sent_id", ""))
             if self.documents and name in ("", self.documents[-1].name):
                 return self.documents[-1]
-        return self._begin(Document(name=name or self.stem, extra={ORIGIN: "treebank"}), ours=False)
+        return self._begin(Document(name=name or self.stem, extra={ORIGIN: "treebank"}), None)
 
-    def _begin(self, document: Document, *, ours: bool) -> Document:
+    def _begin(self, document: Document, header: stored.Header | None) -> Document:
+        ours = header is not None
+        self.headers.append(header)
+        self.lines.append([])
         document.extra["linear"] = "yes"
         if not ours and self.fields != entities.FIELDS:
             document.extra[FIELDS] = self.fields
@@ -176,7 +222,7 @@ class _Reader:
         if others:
             signs[-1].extra = (signs[-1].extra or {}) | {words.AFTER: "\n".join(others)}
         block = "\n".join(rows)
-        if "Entity=" in block and (not self.ours or _OTHER_MENTIONS.search(block)):
+        if _OTHER_MENTIONS.search(block) if self.ours else "Entity=" in block:
             self._add_mentions(signs, rows)
         return signs
 
@@ -187,24 +233,25 @@ class _Reader:
         form, _, upos, xpos, *_, misc = columns
         sign = Sign(form, upos="" if upos == "_" else upos, xpos="" if xpos == "_" else xpos)
         sign.extra = {key: columns[at] for key, at in _EXTRA_COLUMNS if columns[at] != "_"} or None
-        provenance.settle(sign, "" if misc == "_" else self._apply_misc(sign, misc, number))
+        if misc != "_":
+            self._apply_misc(sign, misc, number)
         if len(self.known) < _REMEMBERED_WORDS and f"{words.REST}=" not in misc:
             self.known[line] = sign
         return sign
 
-    def _apply_misc(self, sign: Sign, misc: str, number: int) -> str:
-        """Set the fields that MISC gives, and return the record of what a model wrote."""
-        written = ""
+    def _apply_misc(self, sign: Sign, misc: str, number: int) -> None:
         kept = []
         for item in misc.split("|"):
             if field := words.parse_item(item):
-                setattr(sign, *field)
+                (Sign.set_label if field[0] in LABELS else setattr)(sign, *field)
                 if not self.ours:
                     kept.append(item)
                 continue
             key, _, value = item.partition("=")
             if key == words.RECORD:
-                written = value
+                sign.marks = value
+            elif key == words.CHECKED and self.ours:
+                sign.human = record.names_in(value)
             elif key == words.REST:
                 rest = stored.decode(value, words.Rest, self.path, f"line {number}")
                 words.apply_rest(sign, rest)
@@ -215,12 +262,12 @@ class _Reader:
                 kept.append(item)
         if kept:
             sign.extra = (sign.extra or {}) | {words.MISC: "|".join(kept)}
-        return written
 
     def _add_mentions(self, signs: list[Sign], rows: list[str]) -> None:
         miscs = (row.rpartition("\t")[2] for row in rows if row.partition("\t")[0].isdecimal())
         brackets = [words.brackets_of(misc) for misc in miscs]
-        entities.apply(signs, entities.parse(brackets, self.fields, ours=self.ours))
+        if not any(sign.extra and "mentions" in sign.extra for sign in signs):  # see `version1`
+            entities.apply(signs, entities.parse(brackets, self.fields, ours=self.ours))
 
     def _check_other(self, id: str, row: str, expected: int, number: int) -> None:
         if row.count("\t") != 9:

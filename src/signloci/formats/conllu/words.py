@@ -11,8 +11,9 @@ from urllib.parse import quote, unquote
 from msgspec import Struct
 from msgspec.structs import replace
 
-from signloci.document import UNREAD, Hand, HandPose, Link, Sign
-from signloci.formats import provenance, stored
+from signloci.document import LABELS, UNREAD, Hand, HandPose, Link, Sign, record
+from signloci.document.transcript import SLOTS
+from signloci.formats import stored
 
 COLUMNS = ("lemma", "feats", "head", "deprel", "deps")
 """Keys of Sign.extra for the columns that a Sign has no field for. `_` is left out."""
@@ -23,7 +24,7 @@ MISC = "conllu.misc"
 BEFORE, AFTER = "conllu.before", "conllu.after"
 """The lines of multiword ranges and empty nodes beside a word."""
 
-RECORD, REST = "ByModel", "Signloci"
+CHECKED, RECORD, REST = "Checked", "ByModel", "Signloci"
 PLACEHOLDER = "_\t_\t_\t_\t_\t0\t_\t_\tEmpty=Yes"
 """A sentence needs a word. This is the one that udapi reads as none."""
 
@@ -62,13 +63,11 @@ _ITEMS: dict[str, tuple[str, Callable[[str], Any]]] = {
     "SignId": ("id", unquote),
     "Gloss": ("second_gloss", unquote),
     "Mouthing": ("mouthing", unquote),
-    "Lexical": ("lexical", unquote),
-    "NameTag": ("name", unquote),
-    "Referent": ("referent", unquote),
-    "Function": ("function", unquote),
+    "RoleShift": ("role_shift", unquote),
     "TagConfidence": ("tag_confidence", _finite),
     "Confidence": ("confidence", _finite),
 }
+_SLOT_ITEMS = [LABELS[name] for name in SLOTS if LABELS[name].misc]
 _item_values = attrgetter(*(field for field, _ in _ITEMS.values()))
 
 
@@ -76,9 +75,10 @@ _item_values = attrgetter(*(field for field, _ in _ITEMS.values()))
 def parse_item(item: str) -> tuple[str, Any] | None:
     """The field and value in an item of MISC, or None if writing them would not give it back."""
     key, _, text = item.partition("=")
-    if key not in _ITEMS or not text:
+    label = next((field.name for field in LABELS.values() if key and field.misc == key), "")
+    if not (text and (label or key in _ITEMS)):
         return None
-    field, parse = _ITEMS[key]
+    field, parse = _ITEMS.get(key) or (label, unquote)
     try:
         value = parse(text)
     except ValueError:
@@ -98,26 +98,40 @@ def apply_rest(sign: Sign, rest: Rest) -> None:
     if rest.chain is not None:
         sign.chain = rest.chain
     sign.pose, sign.twin, sign.link = rest.pose, rest.twin, rest.link
+    if sign.twin:
+        sign.twin.gloss = sign.twin.gloss or sign.gloss
     if rest.extra:
         sign.extra = rest.extra | (sign.extra or {})
 
 
 def items_of(sign: Sign) -> dict[str, str]:
-    """The items of MISC for a sign's own fields, by key."""
+    """The items of MISC for a sign's own fields and labels, by key."""
     items = {
         key: _text_item(key, value) if isinstance(value, str) else f"{key}={value}"
         for key, value in zip(_ITEMS, _item_values(sign), strict=True)
         if value is not None and value != ""
     }
-    if written := provenance.record(sign):
-        items[RECORD] = f"{RECORD}={written}"
+    for field in LABELS.values() if sign.more else _SLOT_ITEMS:
+        if field.misc and (value := sign.label(field.name)):
+            items[field.misc] = _text_item(field.misc, value)
     return items
 
 
-def rest_of(sign: Sign) -> Rest:
+def record_items(sign: Sign, recorder: record.Recorder) -> dict[str, str]:
+    """Which labels are a person's, for people to see and for signloci."""
+    items = {CHECKED: record.checked_names(sign.human).replace(" ", ",")} if sign.human else {}
+    items[RECORD] = recorder.marks(sign)
+    return {key: f"{key}={text}" for key, text in items.items() if text}
+
+
+def rest_of(sign: Sign, recorder: record.Recorder) -> Rest:
     rest = Rest(pose=sign.pose, link=sign.link)
     if sign.twin is not None:
-        rest.twin = stored.repeatable(replace(sign.twin, reading=UNREAD))
+        # Nobody sees this copy, so it holds no gloss that would outlive a change to the sign's.
+        twin = replace(sign.twin, reading=UNREAD)
+        twin.gloss = "" if twin.gloss == sign.gloss else twin.gloss
+        twin.lexical = twin.lexical if "lexical" in twin.human else ""
+        rest.twin = stored.marked(twin, recorder)
     if form_of(sign.gloss) != sign.gloss:
         rest.gloss = sign.gloss
     if sign.upos and (sign.upos == "_" or _tag(sign.upos) != sign.upos):
@@ -141,18 +155,17 @@ def rest_item(rest: Rest) -> str:
     return f"{REST}=" + text.replace("  ", r" \u0020")
 
 
-def line_of(number: int, sign: Sign, items: dict[str, str], *, tree: bool) -> str:
-    """Without `tree`, whatever counts words is left out."""
-    extra = sign.extra
+def line_of(number: int, sign: Sign, items: dict[str, str], extra: dict[str, str] | None) -> str:
+    """`extra` is the sign's, with its tree numbered for the sentence as it now is."""
     tags = f"{_tag(sign.upos)}\t{_tag(sign.xpos)}"
     if not extra:
         misc = "|".join(items.values()) or "_"
         return f"{number}\t{form_of(sign.gloss)}\t_\t{tags}\t_\t_\t_\t_\t{misc}"
     lemma, feats, *syntax = (_column(extra.get(key, "")) for key in COLUMNS)
-    links = "\t".join(syntax) if tree else "_\t_\t_"
+    links = "\t".join(syntax)
     misc = _merged(extra[MISC], items) if MISC in extra else "|".join(items.values())
     line = f"{number}\t{form_of(sign.gloss)}\t{lemma}\t{tags}\t{feats}\t{links}\t{misc or '_'}"
-    return "\n".join(filter(None, (extra.get(BEFORE), line, extra.get(AFTER)))) if tree else line
+    return "\n".join(filter(None, (extra.get(BEFORE), line, extra.get(AFTER))))
 
 
 def brackets_of(misc: str) -> str:

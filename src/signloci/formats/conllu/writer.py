@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from copy import copy
 
-from signloci.document import Document, Kind, Sign, Utterance
-from signloci.formats import provenance, stored
-from signloci.formats.conllu import comments, entities, words
+from signloci.document import Document, Kind, Sign, Utterance, record
+from signloci.document.transcript import SLOTS
+from signloci.formats import stored
+from signloci.formats.conllu import comments, entities, trees, words
 from signloci.formats.conllu.reader import FIELDS, ORIGIN, id_prefix, own_id, prefix_of
 from signloci.support import limits
 
@@ -28,8 +29,9 @@ class _Writer:
     def text_of(self, document: Document) -> str:
         self.number += 1
         as_read = _is_as_read(document)
-        opening = self._treebank_opening(document) if as_read else self._opening(document)
-        word_lines = _Words(document, self.number, as_read=as_read)
+        recorder = record.Recorder(document)
+        opening = self._treebank_opening(document) if as_read else self._opening(document, recorder)
+        word_lines = _Words(document, self.number, recorder, as_read=as_read)
         utterances = document.utterances or [Utterance()]
         blocks = []
         for utterance, sent_id in zip(utterances, self._ids(document, utterances), strict=True):
@@ -38,7 +40,7 @@ class _Writer:
             if opening and not as_read:
                 replaced = (*comments.NEWDOC, comments.ENTITY_FIELDS)
                 kept = [line for line in kept if comments.split(line)[0] not in replaced]
-            above = _comments(document, utterance, sent_id, kept, as_read=as_read)
+            above = _comments(document, utterance, sent_id, kept, recorder, as_read=as_read)
             stated = as_read and utterance.signer and "signer" in comments.parse(above)
             lines = word_lines.of(utterance, utterance.signer if stated else "")
             blocks.append("\n".join([*opening, *above, *lines, "\n"]))
@@ -46,9 +48,9 @@ class _Writer:
         self.last_name = document.name
         return "".join(blocks)
 
-    def _opening(self, document: Document) -> list[str]:
+    def _opening(self, document: Document, recorder: record.Recorder) -> list[str]:
         self.has_newdoc = True
-        header = stored.Header(stored.VERSION, **stored.header_fields(document))
+        header = stored.header_of(document, recorder)
         if ORIGIN in header.extra:
             header.extra = header.extra | {ORIGIN: "annotated"}
         return [
@@ -87,10 +89,16 @@ def _is_as_read(document: Document) -> bool:
     return (
         document.extra.get(ORIGIN) == "treebank"
         and bool(document.utterances)
-        and not any(utterance.drafts for utterance in document.utterances)
-        and all(provenance.by_model(sign) in ((), ("lexical",)) for sign in document.signs)
+        and not any(utterance.drafts or utterance.reworded for utterance in document.utterances)
+        and all(map(_has_only_given_labels, document.signs))
         and all(_has_only_its_own_chains(each.signs, fields) for each in document.utterances)
     )
+
+
+def _has_only_given_labels(sign: Sign) -> bool:
+    """A lexical gloss is worked out at each reading. An emptied label needs a record."""
+    filled = {name for name in (*SLOTS, *(sign.more or ())) if sign.label(name)}
+    return filled - {"lexical"} <= sign.human <= filled
 
 
 def _has_only_its_own_chains(signs: list[Sign], fields: str) -> bool:
@@ -99,10 +107,16 @@ def _has_only_its_own_chains(signs: list[Sign], fields: str) -> bool:
 
 
 def _comments(
-    document: Document, utterance: Utterance, sent_id: str, kept: list[str], *, as_read: bool
+    document: Document,
+    utterance: Utterance,
+    sent_id: str,
+    kept: list[str],
+    recorder: record.Recorder,
+    *,
+    as_read: bool,
 ) -> list[str]:
     text = comments.text_of(utterance.signs)
-    found, rest = comments.wanted(utterance, text or "_")
+    found, rest = comments.wanted(utterance, text or "_", recorder.draft_marks(utterance))
     shape = (utterance.extra or {}).get(comments.SHAPE)
     if ORIGIN not in document.extra and found["text"] != (text or "_"):
         rest.extra["text"] = found["text"]
@@ -127,7 +141,10 @@ def _comments(
 class _Words:
     """The word lines of one document."""
 
-    def __init__(self, document: Document, number: int, *, as_read: bool) -> None:
+    def __init__(
+        self, document: Document, number: int, recorder: record.Recorder, *, as_read: bool
+    ) -> None:
+        self.recorder = recorder
         self.number = number
         self.as_read = as_read
         self.fields = document.extra.get(FIELDS, entities.FIELDS)
@@ -137,13 +154,12 @@ class _Words:
     def of(self, utterance: Utterance, stated_signer: str) -> list[str]:
         """A treebank's `# signer` comment need not be repeated on each word."""
         signs = utterance.signs
-        shape = (utterance.extra or {}).get(comments.SHAPE)
-        tree = shape is None or shape.partition(" ")[0] == str(len(signs))
-        kept = [words.kept_brackets(sign) if tree else "" for sign in signs]
+        kept = [words.kept_brackets(sign) for sign in signs]
         brackets = entities.render(signs, kept, self.fields, self._eid)
+        rows = enumerate(zip(signs, brackets, trees.extras(utterance), strict=True), 1)
         return [
-            words.line_of(number, sign, self._items(sign, its_own, stated_signer), tree=tree)
-            for number, (sign, its_own) in enumerate(zip(signs, brackets, strict=True), 1)
+            words.line_of(number, sign, self._items(sign, its_own, stated_signer), extra)
+            for number, (sign, its_own, extra) in rows
         ] or [f"1\t{words.PLACEHOLDER}"]
 
     def _eid(self, chain: str) -> str:
@@ -154,16 +170,18 @@ class _Words:
             sign = copy(sign)
             sign.lexical = ""  # every reading works it out again
         items = words.items_of(sign)
-        rest = words.rest_of(sign)
+        rest = words.rest_of(sign, self.recorder)
         if brackets:
             items["Entity"] = f"Entity={brackets}"
         if self.as_read:
             had = (sign.extra or {}).get(words.MISC, "")
             if sign.signer == stated_signer and "Signer=" not in had:
                 items.pop("Signer", None)
-            (rest.extra or {}).pop("mentions", None)
-            rest.extra = rest.extra or None
+            items.pop("Mentions", None)
+            if "SignId=" not in had:
+                items.pop("SignId", None)
         else:
+            items |= words.record_items(sign, self.recorder)
             if sign.kind is not Kind.LEXICAL:
                 items["Kind"] = f"Kind={sign.kind}"
             if sign.chain != (brackets and entities.single_chain(brackets)):

@@ -1,13 +1,14 @@
 """Adding to an ELAN tree so that it stays valid, and so that ELAN's next save is safe."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import count
 from xml.sax.saxutils import escape, quoteattr
 
 from lxml import etree
 
+from signloci.document import Media
 from signloci.formats import xml
 from signloci.formats.elan.eaf import Eaf, Tier, strings
 from signloci.formats.xml import Element
@@ -42,6 +43,8 @@ class Editor:
     def __init__(self, eaf: Eaf) -> None:
         self.eaf = eaf
         self.root = eaf.root
+        self._types = set(strings(self.root, "LINGUISTIC_TYPE/@LINGUISTIC_TYPE_ID"))
+        self._last_added: dict[str, Element] = {}  # by tag
         stated = eaf.property(_LAST_ID)
         ids = " ".join(strings(self.root, "TIER/ANNOTATION/*/@ANNOTATION_ID"))
         self._ids = count(
@@ -65,16 +68,18 @@ class Editor:
 
     def add_tier(self, name: str, kind: str, parent: str = "", participant: str = "") -> Tier:
         """A tier with times of its own or, given a parent, with a value for each of its."""
-        if kind not in strings(self.root, "LINGUISTIC_TYPE/@LINGUISTIC_TYPE_ID"):
+        if kind not in self._types:
+            self._types.add(kind)
             about = {"LINGUISTIC_TYPE_ID": kind, "TIME_ALIGNABLE": "false" if parent else "true"}
             self._insert(
                 "LINGUISTIC_TYPE", about | ({"CONSTRAINTS": _ASSOCIATION} if parent else {})
             )
-        if parent and _ASSOCIATION not in strings(self.root, "CONSTRAINT/@STEREOTYPE"):
-            self._insert("CONSTRAINT", {"STEREOTYPE": _ASSOCIATION, "DESCRIPTION": _DESCRIPTION})
-        names = (f"{name} {number}" if number > 1 else name for number in count(1))
+            if parent and _ASSOCIATION not in strings(self.root, "CONSTRAINT/@STEREOTYPE"):
+                self._insert(
+                    "CONSTRAINT", {"STEREOTYPE": _ASSOCIATION, "DESCRIPTION": _DESCRIPTION}
+                )
         attributes = {
-            "TIER_ID": checked(next(free for free in names if free not in self.eaf.tiers)),
+            "TIER_ID": self._free_name(name),
             "LINGUISTIC_TYPE_REF": kind,
             "PARENT_REF": parent,
             "PARTICIPANT": checked(participant),
@@ -84,6 +89,30 @@ class Editor:
         )
         self.eaf.tiers[tier.name] = tier
         return tier
+
+    def rename_tier(self, tier: Tier, name: str, participant: str) -> Tier:
+        if (name, participant) == (tier.name, tier.participant):
+            return tier
+        del self.eaf.tiers[tier.name]
+        tier.element.set("TIER_ID", name := self._free_name(name))
+        tier.element.attrib.pop("PARTICIPANT", "")
+        if participant:
+            tier.element.set("PARTICIPANT", participant)
+        for child in [each for each in self.eaf.tiers.values() if each.parent == tier.name]:
+            child.element.set("PARENT_REF", name)
+            self.eaf.tiers[child.name] = Tier.of(child.element)
+        self.eaf.tiers[name] = Tier.of(tier.element)
+        return self.eaf.tiers[name]
+
+    def set_relative_links(self, media: Sequence[Media]) -> None:
+        links = {each.url: each.relative_url for each in media if each.relative_url}
+        for element in self.root.iterfind("HEADER/MEDIA_DESCRIPTOR"):
+            if link := links.get(element.get("MEDIA_URL", "")):
+                element.set("RELATIVE_MEDIA_URL", checked(link))
+
+    def _free_name(self, name: str) -> str:
+        names = (f"{name} {number}" if number > 1 else name for number in count(1))
+        return checked(next(free for free in names if free not in self.eaf.tiers))
 
     def add_references(self, tier: Tier, values: Iterable[tuple[str, str]]) -> None:
         """Add (parent id, text) pairs. Parsing one text is faster than building elements."""
@@ -148,11 +177,13 @@ class Editor:
         element = etree.Element(tag, attributes)
         element.tail = "\n"
         later = _ORDER[_ORDER.index(tag) + 1 :]
-        following = next(self.root.iterchildren(*later), None)
-        if following is None:
-            self.root.append(element)
-        else:
+        if tag in self._last_added:
+            self._last_added[tag].addnext(element)
+        elif (following := next(self.root.iterchildren(*later), None)) is not None:
             following.addprevious(element)
+        else:
+            self.root.append(element)
+        self._last_added[tag] = element
         return element
 
 

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from lxml import etree
 
-from signloci.document import OTHER_HAND, Document, Sign, Signer, Utterance
+from signloci.document import OTHER_HAND, Document, Sign, Signer, Utterance, view
 from signloci.formats import timed
 from signloci.formats.elan import record
 from signloci.formats.elan.eaf import Eaf, Tier, Times
@@ -46,7 +46,7 @@ class FreshFile:
         self._add_media()
         self._add_tiers()
         self.signs = {id: item for item, id in self._ids.items() if isinstance(item, Sign)}
-        self.editor.set_property(f"{record.PROPERTY}:layout", record.encode(self._layout()))
+        self.editor.set_property(record.property_name("layout"), record.encode(self._layout()))
 
     def _place_parts(self) -> None:
         spans, clock = [], 0
@@ -86,16 +86,17 @@ class FreshFile:
         for role, members in utterances.items():
             for lane in self._lanes(members):
                 tier = self._add_lane(role, lane, [each.id for each in lane])
-                for language in dict.fromkeys(key for each in lane for key in each.translations):
+                texts = {each: view.own_translations(each) for each in lane}
+                for language in dict.fromkeys(key for own in texts.values() for key in own):
                     child = Role("translation", signer=role.signer, language=language)
                     self._add_child(
-                        tier, child, {each: each.translations.get(language) for each in lane}
+                        tier, child, {each: own.get(language) for each, own in texts.items()}
                     )
                 self._add_extras(tier, role, lane)
         for role, glossed in signs.items():
             for row in self._lanes(glossed):
                 tier = self._add_lane(role, row, [sign.gloss for sign in row])
-                for field in ("second_gloss", "mouthing"):
+                for field in ("second_gloss", "mouthing", "role_shift"):
                     values = {sign: getattr(sign, field) or None for sign in row}
                     self._add_child(tier, role._replace(holds=field), values)
                 self._add_extras(tier, role, row)
@@ -120,7 +121,7 @@ class FreshFile:
 
     def _add_extras(self, tier: Tier, role: Role, items: Sequence[_Item]) -> None:
         keys = dict.fromkeys(key for item in items for key in item.extra or ())
-        for key in (key for key in keys if role.holds != "gloss" or key not in record.ANSWERS):
+        for key in keys:
             values = {item: (item.extra or {}).get(key) for item in items}
             self._add_child(tier, role._replace(holds="extra", key=key), values)
 

@@ -1,81 +1,165 @@
-"""Reading our own tiers back, and telling what a person has changed on them."""
+"""Reading our own tiers back onto the signs and utterances, with the marks that go with them."""
 
 import math
-from operator import itemgetter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from signloci.document import LABELS, UPOS, Document, Link, Sign
-from signloci.formats.elan import record
-from signloci.formats.elan.eaf import Eaf
+from signloci.document import LABELS, Link, Sign, Utterance
+from signloci.document.record import (
+    BY_MODEL,
+    CORRECTED,
+    fingerprint,
+    is_as_written,
+    names_in,
+    parse,
+)
+from signloci.formats.elan import marks, record
+from signloci.formats.elan.eaf import Eaf, Tier, Times
 from signloci.formats.timed import Span, Timeline
 
 
-def read_labels(eaf: Eaf, gloss_tier: str, signs: dict[str, Sign]) -> None:
-    for field in record.FIELDS:
-        tier = record.our_tier(eaf, field, gloss_tier)
-        if tier is None:  # deleting a whole tier asks for it to be made again
-            continue
-        values = dict(zip(eaf.parents(tier) or [], eaf.values(tier), strict=False))
-        written = record.read_fingerprints(eaf, field)
-        for id in eaf.ids(eaf.tiers[gloss_tier]):
-            if (id in values or id in written) and id in signs:
-                value = values.get(id, "").strip()
-                by_model = written.get(id) == record.fingerprint(value)
-                if value or id in written:
-                    meant = value if by_model else as_meant(field, value, written)
-                    _set(signs[id], field, meant, by_model)
+class OurTiers(NamedTuple):
+    """What our tiers in one file say now, and what signloci wrote there."""
+
+    tiers: dict[str, dict[str, Tier]]  # by gloss tier and field
+    values: dict[str, dict[str, str]]  # by field and the id of the sign
+    signs: dict[str, str]  # the marks of each
+    drafts: dict[str, list[tuple[int, int, str]]]
+
+    @classmethod
+    def of(cls, eaf: Eaf, stored: record.Record) -> "OurTiers":
+        tiers = record.our_tiers(eaf)
+        values: dict[str, dict[str, str]] = {}
+        starts: dict[str, int] = {}
+        for parent, below in tiers.items():
+            if parent in eaf.tiers:
+                starts |= {id: start for id, (start, _) in eaf.times(eaf.tiers[parent]).items()}
+                for field, tier in below.items():
+                    texts = map(str.strip, eaf.values(tier))
+                    values.setdefault(field, {}).update(
+                        zip(eaf.parents(tier) or [], texts, strict=False)
+                    )
+        written = marks.read(eaf, stored, values)
+        return cls(tiers, values, marks.of_signs(written, starts, values), written.drafts)
+
+    def remarks(self) -> Iterator[tuple[str, str, str]]:
+        """What people have typed on the tiers that only explain: field, sign and text."""
+        for field, code in record.REMARKS.items():
+            for id, text in self.values.get(field, {}).items():
+                if text and not is_as_written(text, self.signs.get(id, ""), code):
+                    yield field, id, text
+
+    def put_on(self, eaf: Eaf, signs: dict[str, Sign]) -> None:
+        for id, text in self.signs.items():
+            if sign := signs.get(id):
+                sign.marks = text
+        given = {id: sign.human for id, sign in signs.items() if sign.human}
+        for field in LABELS.keys() & self.values.keys():
+            for id, value in self.values[field].items():
+                if value and (sign := signs.get(id)) and field not in given.get(id, ()):
+                    sign.set_label(field, value)
+        for id, fields in given.items():
+            for field in fields:
+                self._correct(signs[id], field, self.values.get(field, {}).get(id, ""))
+        for parent, below in self.tiers.items():
+            if parent in eaf.tiers:
+                self._drop_marks(eaf.ids(eaf.tiers[parent]), below, signs)
+        self._explain(signs)
+
+    def _correct(self, sign: Sign, field: str, value: str) -> None:
+        """The corpus's own tier has this label too. Ours counts only where a person changed it."""
+        mark = parse(sign.marks).get(LABELS[field].code)
+        as_written = is_as_written(value, sign.marks, LABELS[field].code)
+        if (mark and mark.by == CORRECTED) if as_written else value:
+            sign.set_label(field, value)
+
+    def _drop_marks(self, ids: list[str], below: dict[str, Tier], signs: dict[str, Sign]) -> None:
+        """Deleting a whole tier asks for it to be made again, and empties no label."""
+        missing = {field.code: name for name, field in LABELS.items() if name not in below}
+        marked = [sign for id in ids if (sign := signs.get(id)) and sign.marks]
+        if all(missing.keys().isdisjoint(parse(text)) for text in {sign.marks for sign in marked}):
+            return
+        for sign in marked:
+            sign.marks = ".".join(
+                mark.text(code)
+                for code, mark in parse(sign.marks).items()
+                if code not in missing
+                or missing[code] in sign.human
+                or mark.fingerprint == fingerprint("")
+            )
+
+    def _explain(self, signs: dict[str, Sign]) -> None:
+        for id, text in self.values.get(record.CHECKED, {}).items():
+            if sign := signs.get(id):
+                # The name of a label whose tier or value is gone confirms nothing.
+                sign.human |= {
+                    name for name in names_in(text) if sign.label(name) or name in self.values
+                }
+        for id, text in self.values.get("relations", {}).items():
+            if text and (sign := signs.get(id)):
+                sign.link = Link(reason=text)
+        for id, text in self.values.get("confidence", {}).items():
+            sign = signs.get(id)
+            if sign and is_as_written(text, sign.marks, record.REMARKS["confidence"]):
+                sign.confidence = _number(text)
 
 
-def as_meant(field: str, typed: str, written: record.Fingerprints) -> str:
-    """A person's `noun` is NOUN, `Pronoun` is pronoun, and `C2` is the model's chain c2."""
-    upper, lower = typed.upper(), typed.lower()
-    if upper in {"upos": UPOS, "name": ("B", "I", "E", "S")}.get(field, ()):
-        return upper
-    if field == "chain" and lower != typed and record.fingerprint(lower) in written.values():
-        return lower
-    return lower if field == "function" else typed
+def _number(text: str) -> float | None:
+    try:
+        return number if math.isfinite(number := float(text)) else None
+    except ValueError:
+        return None
 
 
-def _set(sign: Sign, field: str, value: str, by_model: bool) -> None:
-    if field in LABELS:
-        if not (by_model and field in sign.human):  # the corpus's own tier has since got a value
-            setattr(sign, field, value)
-        if not by_model:
-            sign.human |= {field}
-    elif field in record.ANSWERS:
-        sign.extra = (sign.extra or {}) | {field: value}
-    elif field == "relations":
-        sign.link = Link(reason=value) if value else None
-    elif by_model and math.isfinite(confidence := float(value)):
-        sign.confidence = confidence
+Placed = Sequence[tuple[Times, Utterance]]
+"""Each utterance with its place on the file's clock, which may be a stand-in for its own."""
 
 
-def read_drafts(eaf: Eaf, stored: record.Record, document: Document) -> None:
-    """A draft that a person has corrected is their translation, where there is no other."""
-    written = record.read_fingerprints(eaf, record.DRAFT)
-    for name, (signer, language) in stored.drafts.items():
-        if (tier := eaf.tiers.get(name)) is None:
-            continue
-        placed = zip(utterance_places(eaf, document), document.utterances, strict=True)
-        own = sorted((pair for pair in placed if pair[1].signer == signer), key=itemgetter(0))
-        timeline = Timeline([Span(*place, "") for place, _ in own])
-        ids, times = eaf.ids(tier), eaf.times(tier)
-        places = (timeline.find(*times[id]) if id in times else None for id in ids)
-        owners = [None if place is None else own[place][1] for place in places]
-        for id, text, utterance in zip(ids, eaf.values(tier), owners, strict=True):
-            if utterance is None or not text.strip():
-                continue
-            if written.get(id) == record.fingerprint(text.strip()):
-                utterance.drafts[language] = text
-            else:
-                utterance.translations.setdefault(language, text)
+class DraftTier:
+    """Which utterance each stretch of a draft tier belongs to."""
+
+    def __init__(self, signer: str, placed: Placed) -> None:
+        own = [pair for pair in placed if pair[1].signer == signer] or placed  # if renamed
+        self.placed = sorted(own, key=lambda pair: pair[0])
+        self._timeline = Timeline([Span(*times, "") for times, _ in self.placed])
+
+    def owner(self, start: int, end: int) -> Utterance | None:
+        place = self._timeline.find(start, end)
+        return None if place is None else self.placed[place][1]
 
 
-def utterance_places(eaf: Eaf, document: Document) -> list[tuple[int, int]]:
-    """Where each utterance stands on the file's clock, which may be a stand-in for its own."""
-    layout = record.read_layout(eaf)
-    if layout and layout.true_times and len(layout.utterances) == len(document.utterances):
-        aligned = [tier for tier in eaf.tiers.values() if not tier.parent]
-        times = {id: span for tier in aligned for id, span in eaf.times(tier).items()}
-        if times.keys() >= layout.utterances.keys():
-            return [times[id] for id in layout.utterances]
-    return [(each.start_ms or 0, each.end_ms or 0) for each in document.utterances]
+def draft_tiers(eaf: Eaf, stored: record.Record) -> dict[str, str]:
+    """The recorded name of each draft tier, by its present one."""
+    present = [name for name, tier in eaf.tiers.items() if record.field_of(tier) == record.DRAFT]
+    renamed = [name for name in present if name not in stored.drafts]
+    gone = [name for name in stored.drafts if name not in eaf.tiers]
+    kept = {name: name for name in present if name in stored.drafts}
+    return kept | dict(zip(renamed, gone, strict=False))
+
+
+def read_drafts(eaf: Eaf, stored: record.Record, ours: OurTiers, placed: Placed) -> None:
+    """Where several now lie in one utterance, people's words are joined and a model's dropped."""
+    for name, recorded in draft_tiers(eaf, stored).items():
+        signer, language = stored.drafts[recorded]
+        tier, written = DraftTier(signer, placed), ours.drafts.get(recorded, [])
+        marks_of = by_fingerprint(written)
+        texts: dict[Utterance, list[str]] = {}
+        for start, end, text in sorted(eaf.spans(eaf.tiers[name])):
+            if text.strip() and (utterance := tier.owner(start, end)):
+                texts.setdefault(utterance, []).append(text.strip())
+        for start, end, mark in written:
+            if utterance := tier.owner(start, end):
+                utterance.marks.setdefault(language, mark)
+        for utterance, found_texts in texts.items():
+            typed = [text for text in found_texts if not is_a_models(text, marks_of)]
+            text = utterance.drafts[language] = " ".join(typed or found_texts[:1])
+            if mark := marks_of.get(fingerprint(text), ""):
+                utterance.marks[language] = mark
+
+
+def by_fingerprint(written: list[tuple[int, int, str]]) -> dict[str, str]:
+    return {found.fingerprint: mark for *_, mark in written if (found := parse(mark).get(""))}
+
+
+def is_a_models(draft: str, marks_of: dict[str, str]) -> bool:
+    return marks_of.get(fingerprint(draft), "").startswith(BY_MODEL)

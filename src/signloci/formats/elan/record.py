@@ -1,42 +1,34 @@
-"""What signloci stores in an ELAN file: its tiers' names, and its properties in the header.
+"""What signloci stores in an ELAN file: its tiers' names, and its properties in the header."""
 
-The header holds a fingerprint of each value that a model wrote. A value that no longer matches its
-fingerprint, or has none, is a person's. Fingerprints, not copies, so that a name removed from
-the tiers does not live on where nobody sees it.
-"""
-
-from functools import lru_cache
 from typing import TypeVar
 from zlib import crc32
 
 import msgspec
+from msgspec import Struct
 
-from signloci.document import LABELS
+from signloci.document import LABELS, layers
 from signloci.formats.elan.eaf import Eaf, Tier
 from signloci.support.errors import SignlociError
 
-VERSION = 1
+VERSION = 2
 PROPERTY = "signloci"
 
-ANSWERS = ("certainty", "words")
-"""Keys of Sign.extra: how sure an annotator was, and the words of the translation they chose."""
+REMARKS = {"confidence": "_c", "relations": "_r"}
+"""Tiers that only explain, and their codes in marks. What a person types there stays."""
 
-FIELDS = (*LABELS, "confidence", "relations", *ANSWERS)
-"""Each is a tier under each gloss tier."""
+CHECKED = "checked"
+"""The tier that names a sign's checked labels."""
 
 DRAFT = "draft"
 """A tier for each signer and language."""
 
-Fingerprints = dict[str, int | None]
-"""By annotation id. None marks a label that a person left empty."""
-
 _Stored = TypeVar("_Stored")
 
 
-class Layout(msgspec.Struct, omit_defaults=True):
+class Layout(Struct, omit_defaults=True):
     """What tiers cannot say about a document from another format.
 
-    It applies for as long as no gloss or utterance is added, removed or moved.
+    Its order and times apply for as long as no gloss or utterance is added, removed or moved.
     """
 
     fingerprint: int  # of the ids and times as written
@@ -46,13 +38,27 @@ class Layout(msgspec.Struct, omit_defaults=True):
     extras: list[dict[str, str]] = []  # of each document
 
 
-class Record(msgspec.Struct):
+class Record(Struct):
     version: int = VERSION
     convention: str = ""
     language: str = ""
+    point_patterns: tuple[str, ...] = ()
     tiers: dict[str, str] = {}  # what each tier was read as
     drafts: dict[str, tuple[str, str]] = {}  # the signer and language of each draft tier
-    origin: int | None = None  # the checksum of the ELAN file that this one was made from
+    input: layers.Record | None = None
+
+
+class Marks(Struct, omit_defaults=True):
+    """The marks of signs and drafts. ELAN may give an annotation a new id, so times count too."""
+
+    texts: list[str] = []  # each set of marks, once
+    signs: dict[str, tuple[int, int]] = {}  # by annotation id: its start, and its place in `texts`
+    drafts: dict[str, list[tuple[int, int, str]]] = {}  # by tier: start, end and mark
+
+
+def fields() -> tuple[str, ...]:
+    """Each is a tier under each gloss tier, if there is anything to show on it."""
+    return (*LABELS, *REMARKS, CHECKED)
 
 
 def tier_type(field: str) -> str:
@@ -64,20 +70,25 @@ def tier_name(field: str, about: str) -> str:
     return f"signloci {field} ({about})"
 
 
+def field_of(tier: Tier) -> str:
+    """What a tier of ours holds. Empty for any other."""
+    field = tier.type.removeprefix("signloci-")
+    return field if field != tier.type and field in (*fields(), DRAFT) else ""
+
+
 def is_ours(tier: Tier) -> bool:
-    return tier.type.removeprefix("signloci-") in (*FIELDS, DRAFT) and "signloci-" in tier.type
+    return bool(field_of(tier))
 
 
-def our_tier(eaf: Eaf, field: str, gloss_tier: str) -> Tier | None:
-    """Of several copies, the one that still has our name, or else the first."""
-    kind, name = tier_type(field), tier_name(field, gloss_tier)
-    found = [tier for tier in eaf.tiers.values() if tier.type == kind and tier.parent == gloss_tier]
-    return min(found, key=lambda tier: tier.name != name, default=None)
-
-
-@lru_cache(maxsize=8192)
-def fingerprint(value: str) -> int:
-    return crc32(value.encode())
+def our_tiers(eaf: Eaf) -> dict[str, dict[str, Tier]]:
+    """By gloss tier and field. Of several copies, the one that still has our name, or the first."""
+    found: dict[str, dict[str, Tier]] = {}
+    for tier in eaf.tiers.values():
+        if field := field_of(tier):
+            below = found.setdefault(tier.parent, {})
+            if field not in below or tier.name == tier_name(field, tier.parent):
+                below[field] = tier
+    return found
 
 
 def times_fingerprint(times: dict[str, tuple[int, int]]) -> int:
@@ -85,34 +96,34 @@ def times_fingerprint(times: dict[str, tuple[int, int]]) -> int:
 
 
 def read_record(eaf: Eaf) -> Record:
-    version = _decode(eaf, PROPERTY, _Versioned)
+    version = decode(eaf, "", _Versioned)
     if version and version.version > VERSION:
         raise SignlociError(
             f"its signloci tiers were written by a newer release (version {version.version}).",
             "Upgrade signloci.",
             path=eaf.path,
         )
-    return _decode(eaf, PROPERTY, Record) or Record()
+    return decode(eaf, "", Record) or Record()
 
 
 def read_layout(eaf: Eaf) -> Layout | None:
-    return _decode(eaf, f"{PROPERTY}:layout", Layout)
+    return decode(eaf, "layout", Layout)
 
 
-def read_fingerprints(eaf: Eaf, field: str) -> Fingerprints:
-    return _decode(eaf, f"{PROPERTY}:{field}", Fingerprints) or {}
+def property_name(part: str) -> str:
+    return f"{PROPERTY}:{part}" if part else PROPERTY
 
 
-def encode(stored: Record | Layout | Fingerprints) -> str:
-    return msgspec.json.encode(stored).decode() if stored != {} else ""
+def encode(stored: Record | Layout | Marks) -> str:
+    return msgspec.json.encode(stored).decode()
 
 
-class _Versioned(msgspec.Struct):
+class _Versioned(Struct):
     version: int
 
 
-def _decode(eaf: Eaf, name: str, kind: type[_Stored]) -> _Stored | None:
-    element = eaf.property(name)
+def decode(eaf: Eaf, part: str, kind: type[_Stored]) -> _Stored | None:
+    element = eaf.property(name := property_name(part))
     if element is None:
         return None
     try:

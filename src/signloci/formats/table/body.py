@@ -9,8 +9,10 @@ from pathlib import Path
 from statistics import median
 
 from signloci import conventions
-from signloci.document import Hand, Link, Sign
-from signloci.formats import evidence, provenance, tokens
+from signloci.document import LABELS, Hand, Link, Sign
+from signloci.document.fields import LabelError
+from signloci.document.transcript import SLOTS
+from signloci.formats import evidence, tokens
 from signloci.formats.elan.roles import Role
 from signloci.formats.table.cells import Row, too_large
 from signloci.formats.table.columns import Header
@@ -18,11 +20,9 @@ from signloci.formats.table.times import Clock, Times
 from signloci.support import limits
 from signloci.support.errors import SignlociError
 
-_FIELDS = {
-    **{name: name for name in ("lexical", "upos", "xpos", "chain", "referent", "function")},
-    **{"name_tag": "name", "second_gloss": "second_gloss", "mouthing": "mouthing", "sign_id": "id"},
-}
-_ABOUT_SIGNS = (*_FIELDS, "pos", "extra", "reason", "confidence", "tag_confidence")
+_OF_THE_TRANSCRIPT = {name: name for name in ("second_gloss", "mouthing", "role_shift")}
+_OF_THE_TRANSCRIPT["sign_id"] = "id"
+_ABOUT_SIGNS = ("pos", "extra", "reason", "confidence", "tag_confidence")
 _BOTH = frozenset({"both", "both hands", "two", "2", "2h", "2m", "b", "beide", "ambas", "båda"})
 _WHOLE = re.compile(r"(\d+\.0)?")
 _NA = frozenset({"NA", "NaN", "nan", "<NA>", "#N/A"})
@@ -52,11 +52,21 @@ class Body:
     def _index_columns(self) -> None:
         roles = list(enumerate(self.header.roles))
         self.places = {role.holds: at for at, role in reversed(roles)}
+        labels = {field.column: field.name for field in LABELS.values()}
+        # In our own table a label is taken as it stands, until its mark has said whose it is.
+        plain = _OF_THE_TRANSCRIPT | {"by_model": "marks"}
+        plain |= {key: name for key, name in labels.items() if self.header.ours and name in SLOTS}
         self._about_signs = [
-            (at, role, role.hand, _FIELDS.get(role.holds))
+            (at, role, role.hand, plain.get(role.holds))
             for at, role in roles
-            if role.holds in _ABOUT_SIGNS
+            if role.holds in (*plain, *labels, *_ABOUT_SIGNS)
         ]
+        self._labels = {at: labels[role.holds] for at, role in roles if role.holds in labels}
+        self._labels |= {
+            at: "upos"
+            for at, name in enumerate(self.header.names)
+            if name.lower() == "upos" and self.header.roles[at].holds == "pos"
+        }
         self._texts = [(at, role) for at, role in roles if role.holds in ("translation", "draft")]
 
     def recast(self, at: int, role: Role) -> None:
@@ -144,7 +154,6 @@ class Body:
                     sign.hand = role.hand or _hand(hand)
                     sign.extra = None if _hand(hand) else {"hand": hand}
                 self._describe(sign, row)
-                provenance.settle(sign, self.cell(row, "by_model"))
                 signs.append(sign)
         return signs
 
@@ -155,6 +164,8 @@ class Body:
                 continue
             if field:
                 setattr(sign, field, value)
+            elif at in self._labels:
+                self._give(sign, at, row)
             elif role.holds == "pos":
                 tokens.give_tag(sign, value)
             elif role.holds == "extra":
@@ -163,6 +174,20 @@ class Body:
                 sign.link = Link(reason=value)
             else:
                 setattr(sign, role.holds, _confidence(value))
+
+    def _give(self, sign: Sign, at: int, row: Row) -> None:
+        field = LABELS[self._labels[at]]
+        if self.header.ours:
+            sign.set_label(field.name, row.cells[at])
+            return
+        try:
+            tokens.give(sign, field.name, field.parse(row.cells[at]))
+        except LabelError as error:
+            error.path, error.place = self.path, self.place_of(row, self.header.names[at])
+            raise
+
+    def place_of(self, row: Row, column: str) -> str:
+        return f"row {row.number}, column {column!r}"
 
     def _fitted(self, row: Row) -> Row:
         width = len(self.header.names)

@@ -4,26 +4,31 @@ import re
 from functools import lru_cache
 
 _FORMULA = ("=", "+", "-", "@")
-_MONTH = "|".join(
-    (
-        "jan|feb|mar|apr|may|jun|jul|aug|sep|sept|oct|nov|dec",
-        "january|february|march|april|june|july|august|september|october|november|december",
-        "januar|februar|märz|mai|juni|juli|oktober|dezember|okt|dez",
-        "enero|febrero|marzo|abril|mayo|junio|julio|agosto|septiembre|octubre|noviembre|diciembre",
-        "januari|februari|mars|maart|maj|mei|augusti|augustus",
-    )
+_MONTH = (
+    "(jan|feb|mar|apr|may|jun|jul|aug|sep|sept|oct|nov|dec|mrz|mär|mrt|okt|dez|ene|abr|ago|set|dic"
+    "|gen|mag|giu|lug|ott|fev|out|janv|févr|avr|juil|déc"
+    "|january|february|march|april|june|july|august|september|october|november|december"
+    "|januar|februar|märz|mai|juni|juli|oktober|dezember|januari|februari|mars|maart|maj|mei"
+    "|augusti|augustus|enero|febrero|marzo|abril|mayo|junio|julio|agosto|sep?tiembre|octubre"
+    "|noviembre|diciembre|janvier|février|avril|juin|juillet|août|septembre|octobre|novembre"
+    "|décembre|janeiro|fevereiro|março|maio|junho|julho|setembro|outubro|novembro|dezembro)\\.?"
 )
-# What a spreadsheet would turn into a date or another number: APRIL1, 1-2, 3:30, 007, 1E5.
+_TRUTH = (
+    "true|false|wahr|falsch|verdadero|verdadeiro|falso|vero|vrai|faux|waar|onwaar|sant|falskt"
+    "|tosi|epätosi|prawda|fałsz|истина|ложь"
+)
 _CONVERTED = re.compile(
-    rf"({_MONTH})[-/. ]?\d{{1,4}}|\d{{1,2}}[-/. ]?({_MONTH})|\d{{1,4}}([-/.:,]\d{{1,4}}){{1,2}}"
-    r"|0\d+|\d+e\d+|\d{12,}|\(\d+\)",
+    rf"(\d{{1,4}}[-/. ]*)?{_MONTH}[-/., ]*\d[-/., \d]*|\d{{1,4}}[-/. ]*{_MONTH}"  # APRIL1, 1 May
+    r"|(?![1-9]\d{0,10}$|0$)[($€£¥ ]*[.,]?\d[-+/.,:' \d]*(e[-+]?\d+)?[)%$€£¥ ]*"  # 1., 50%, 007
+    r"|\d[:. \d]*[ap]\.?(m\.?)?|\d{4}-\d\d-\d\dt[\d:.]+z?"  # 10AM, 2:30 p
+    rf"|{_TRUTH}|#(n/a|nv|[a-z/0]+[!?])",
     re.IGNORECASE,
 )
 
 
 @lru_cache(maxsize=2**14)
 def guard(text: str) -> str:
-    """Put `'` before text that a spreadsheet would run as a formula, or turn into a date."""
+    """Put `'` before text that a spreadsheet would run as a formula, or write in another way."""
     text = text.strip()
     return f"'{text}" if at_risk(text) else text
 
@@ -36,4 +41,4 @@ def guard_formula(text: str) -> str:
 
 def at_risk(text: str) -> bool:
     bare = text.lstrip("'")
-    return bare.startswith(_FORMULA) or bool(_CONVERTED.fullmatch(bare))
+    return bare.startswith(_FORMULA) or (len(bare) < 60 and bool(_CONVERTED.fullmatch(bare)))

@@ -1,17 +1,20 @@
 """The columns of the table that signloci writes."""
 
+from signloci.document import LABELS
+
 OURS = (
     *("document", "utterance", "signer", "start_ms", "end_ms", "hand", "gloss", "lexical"),
     *("kind", "upos", "chain", "referent", "function", "confidence", "reason", "xpos"),
     *("name_tag", "tag_confidence", "second_gloss", "mouthing", "sign_id"),
-    *("utterance_start_ms", "utterance_end_ms", "position", "by_model", "signloci"),
+    *("utterance_start_ms", "utterance_end_ms", "position", "checked", "by_model", "signloci"),
 )
-"""The columns that signloci writes. Translations, drafts and unknown columns follow them."""
+"""Every table has these. Other labels, translations, drafts and unknown columns follow them."""
+
+KIND_CODE, LATER_ROW_CODE = "k", "t"
+"""Further marks of a row: its kind, and that its utterance's first row has a translation."""
 
 
 def column_named(squeezed: str) -> str:
     """Our column with this name, which is in lower case and has only letters and digits."""
-    return _BY_NAME.get(squeezed, "")
-
-
-_BY_NAME = {name.replace("_", ""): name for name in OURS}
+    names = (*OURS, "role_shift", *(field.column for field in LABELS.values()))
+    return next((name for name in names if name.replace("_", "") == squeezed), "")

@@ -3,17 +3,20 @@
 import csv
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from tempfile import TemporaryFile
 from types import SimpleNamespace
 
 import msgspec
 
-from signloci.document import Document, Sign, Signer, Utterance
-from signloci.formats import provenance, stored
+from signloci.document import LABELS, Document, Kind, Sign, Signer, Utterance, record, view
+from signloci.document.fields import DRAFT
+from signloci.formats import stored
 from signloci.formats.table import columns
 from signloci.formats.table.guard import guard, guard_formula
-from signloci.formats.table.schema import OURS
+from signloci.formats.table.schema import KIND_CODE, LATER_ROW_CODE, OURS
 
+_CHECKED, _MARKS = OURS.index("checked"), OURS.index("by_model")
 _CELL_CHARACTERS = 20_000
 """Excel cuts a cell off at 32,767."""
 
@@ -25,7 +28,7 @@ class Aside(msgspec.Struct, omit_defaults=True):
     utterance_columns: dict[str, str] = {}  # the key in Utterance.extra of each such column
     before: list[Utterance] = []  # utterances without signs
     after: list[Utterance] = []
-    drafts: dict[str, str] = {}  # fingerprints
+    drafts: dict[str, str] = {}  # marks, by language
 
 
 def dump(documents: Iterable[Document], delimiter: str) -> Iterator[bytes]:
@@ -67,26 +70,47 @@ class _Writer:
             for column, key in _keys(document.utterances).items()
         }
         texts = {column: "" for each in document.utterances for column in _texts(each)}
-        for column in (*texts, *of_utterances, *of_signs):
+        signs, recorder = document.signs, record.Recorder(document)
+        used = {name for sign in signs if sign.more for name in sign.more}
+        used.update(*{sign.human for sign in signs})
+        rare = [field.column for field in LABELS.values() if field.name in used]
+        rare += ["role_shift"] if any(sign.role_shift for sign in signs) else []
+        for column in (*rare, *texts, *of_utterances, *of_signs):
             self.places.setdefault(column, len(self.places))
         rows = []
-        for utterance, id, aside in _with_asides(document, of_utterances):
-            own = [self._row(name, id, sign, of_signs) for sign in utterance.signs]
-            own = own or [self._row(name, id, Sign("", utterance.signer), {})]
+        asides = _with_asides(document, of_utterances, recorder)
+        for utterance, id, aside in asides:
+            own = [self._row(name, id, sign, of_signs, recorder) for sign in utterance.signs]
+            own = own or [self._row(name, id, Sign("", utterance.signer), {}, recorder)]
             extra = utterance.extra or {}
             cells = {column: extra.get(key, "") for column, key in of_utterances.items()}
-            for column, text in (cells | _texts(utterance)).items():
+            cells |= _texts(utterance)
+            for column, text in cells.items():
                 own[0][self.places[column]] = guard(text)
+            if utterance.reworded:
+                names = [own[0][_CHECKED], *(DRAFT + code for code in utterance.reworded)]
+                own[0][_CHECKED] = " ".join(map(str, names)).strip()
+            for row in own[1:] if any(cells.values()) or aside.before or aside.after else ():
+                row[_MARKS] = f"{row[_MARKS]}.{LATER_ROW_CODE}:0".lstrip(".")
             own[0][self.places["utterance_start_ms"]] = utterance.start_ms
             own[0][self.places["utterance_end_ms"]] = utterance.end_ms
             own[0][self.places["signloci"]] = (
                 "" if aside == Aside() else stored.encode(aside).decode()
             )
             rows += own
+        if asides and len(asides[-1][0].signs) > 1:
+            # A second copy of the header, in case the first row is deleted.
+            spare = Aside(asides[0][2].document, of_utterances)
+            rows[-1][self.places["signloci"]] = stored.encode(spare).decode()
         return rows
 
     def _row(
-        self, document: str, utterance: str, sign: Sign, extra: dict[str, str]
+        self,
+        document: str,
+        utterance: str,
+        sign: Sign,
+        extra: dict[str, str],
+        recorder: record.Recorder,
     ) -> list[object]:
         self.position += 1
         row: list[object] = [
@@ -96,13 +120,26 @@ class _Writer:
             *(_rounded(sign.confidence), sign.link and guard(sign.link.reason), guard(sign.xpos)),
             *(guard(sign.name), _rounded(sign.tag_confidence), guard(sign.second_gloss)),
             *(guard(sign.mouthing), guard_formula(sign.id), None, None, self.position),
-            provenance.record(sign),
+            *(
+                record.checked_names(sign.human),
+                _with_kind(recorder.marks(sign), sign.reading.kind),
+            ),
         ]
         row += [None] * (len(self.places) - len(row))
+        for name, value in (sign.more or {}).items():
+            row[self.places[LABELS[name].column]] = guard(value)
+        if sign.role_shift:
+            row[self.places["role_shift"]] = guard(sign.role_shift)
         if sign.extra:
             for column, key in extra.items():
                 row[self.places[column]] = guard(sign.extra.get(key, ""))
         return row
+
+
+@lru_cache(maxsize=2**14)
+def _with_kind(marks: str, kind: Kind) -> str:
+    own = "" if kind is Kind.LEXICAL else f"{KIND_CODE}{record.BY_MODEL}{record.hint(kind)}"
+    return ".".join(filter(None, (marks, own)))
 
 
 def _rounded(confidence: float | None) -> str:
@@ -120,12 +157,13 @@ def _keys(items: Iterable[Sign | Utterance]) -> dict[str, str]:
 
 
 def _texts(utterance: Utterance) -> dict[str, str]:
-    translations = {f"translation_{code}": text for code, text in utterance.translations.items()}
-    return translations | {f"draft_{code}": text for code, text in utterance.drafts.items()}
+    own = view.own_translations(utterance)
+    drafts = {DRAFT + code: text for code, text in (utterance.drafts | utterance.reworded).items()}
+    return {f"translation_{code}": text for code, text in own.items()} | drafts
 
 
 def _with_asides(
-    document: Document, utterance_columns: dict[str, str]
+    document: Document, utterance_columns: dict[str, str], recorder: record.Recorder
 ) -> list[tuple[Utterance, str, Aside]]:
     """The utterances that get rows. One without signs does only if no neighbour can carry it."""
     ids = [utterance.id.strip() for utterance in document.utterances]
@@ -138,23 +176,35 @@ def _with_asides(
         if not utterance.signs:
             size += len(stored.encode(utterance))
             if size < _CELL_CHARACTERS // 2 and (found or place < len(ids)):
-                waiting.append(msgspec.structs.replace(utterance, id=id))
+                waiting.append(
+                    msgspec.structs.replace(stored.with_marks(utterance, recorder), id=id, key="")
+                )
                 continue
-        aside = Aside(before=waiting, drafts=provenance.record_drafts(utterance))
+        aside = Aside(before=waiting, drafts=recorder.draft_marks(utterance))
         found.append((utterance, guard(id), aside))
         waiting, size = [], 0
     if found:
         found[-1][2].after = waiting
-        found[0][2].utterance_columns = utterance_columns
-        found[0][2].document = stored.Header(
-            stored.VERSION,
-            convention=document.convention,
-            language=document.language,
-            signers={
-                name: Signer(dominant=signer.dominant)
-                for name, signer in document.signers.items()
-                if signer.dominant
-            },
-            extra={key: value for key, value in document.extra.items() if key == "clock"},
-        )
+        header = _header(document, recorder)
+        last = [found[-1]] if len(found[-1][0].signs) < 2 else []
+        for _, _, aside in (found[0], *last):
+            aside.document, aside.utterance_columns = header, utterance_columns
     return found
+
+
+def _header(document: Document, recorder: record.Recorder) -> stored.Header:
+    """Without participants' codes, recordings and tiers, which a reader of the table cannot see."""
+    present = {sign.signer for sign in document.signs}
+    return stored.Header(
+        stored.VERSION,
+        convention=document.convention,
+        language=document.language,
+        point_patterns=document.point_patterns,
+        signers={
+            name: Signer(dominant=signer.dominant)
+            for name, signer in document.signers.items()
+            if name in present
+        },
+        extra={key: value for key, value in document.extra.items() if key == "clock"},
+        record=stored.record_of(document, recorder),
+    )

@@ -1,0 +1,153 @@
+"""The record of what signloci wrote in a file, and what a difference from it means.
+
+Beside each sign a format stores marks such as `u:3fa2c1.c!91c07b~4e`. Each is a field's code, who
+gave the value, and the value's fingerprint:
+
+    :   a model
+    +   a person, in the input that this file was made from
+    !   a person, in this file. After `~` stands a hint of what the input had, if it had anything.
+
+A value that no longer matches its mark is a person's edit. The record has fingerprints, not copies,
+so that a name which is erased does not live on in it, and Find and Replace cannot change it.
+"""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from operator import attrgetter
+from typing import NamedTuple
+from zlib import crc32
+
+from msgspec.structs import replace
+
+from signloci.document.fields import DRAFT, LABELS, plain
+from signloci.document.layers import (
+    Record,
+    combined,
+)
+from signloci.document.transcript import NOBODY, SLOTS, Document, Sign, Utterance
+
+BY_MODEL, FROM_INPUT, CORRECTED = ":", "+", "!"
+NO_LABEL = "-"
+"""In place of a fingerprint: no person had given the label."""
+
+_MARK = re.compile(r"([a-z_]*)([:+!])([0-9a-f]+)(?:~([0-9a-f]+))?")
+_slots_of = attrgetter(*SLOTS)
+
+
+class Mark(NamedTuple):
+    by: str
+    fingerprint: str
+    hint: str = ""
+
+    def text(self, code: str = "") -> str:
+        return f"{code}{self.by}{self.fingerprint}{'~' * bool(self.hint)}{self.hint}"
+
+
+@lru_cache(maxsize=2**14)
+def fingerprint(value: str) -> str:
+    return f"{crc32(plain(value).encode(errors='replace')) & 0xFFFFFF:06x}"
+
+
+def hint(value: str) -> str:
+    """Enough to notice that a value has changed, and too little to guess it from."""
+    return fingerprint(value)[:2]
+
+
+@lru_cache(maxsize=2**14)
+def parse(marks: str) -> dict[str, Mark]:
+    """By code. The result is shared, and must not be changed."""
+    return {code: Mark(*rest) for code, *rest in _MARK.findall(marks.lower())}
+
+
+def by_model(code: str, value: str) -> str:
+    """The mark for a text that signloci wrote."""
+    return f"{code}{BY_MODEL}{fingerprint(value)}"
+
+
+def is_as_written(value: str, marks: str, code: str) -> bool:
+    mark = parse(marks).get(code)
+    return mark is not None and mark.fingerprint == fingerprint(value)
+
+
+@lru_cache(maxsize=2**10)
+def checked_names(human: frozenset[str]) -> str:
+    """What people see beside a sign: `upos chain`."""
+    return " ".join(name for name in LABELS if name in human)
+
+
+@lru_cache(maxsize=2**10)
+def names_in(checked: str) -> frozenset[str]:
+    """The labels that such a text names. Other words in it are not labels."""
+    words = set(re.findall(r"\w+", checked.lower()))
+    return frozenset(f.name for f in LABELS.values() if words & {f.name, f.column}) or NOBODY
+
+
+class Recorder:
+    """Gives a writer the marks of one document."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._known: dict[tuple[tuple[str, ...], frozenset[str]], str] = {}
+        history = document.history
+        self._history = history if history and history.continues else None
+        given = (layer for layer in document.layers if layer.author.kind == "file")
+        self._input = combined(given) if self._history else {}
+
+    def record(self, transcript: Callable[[], str]) -> Record:
+        document = self._document
+        models = {
+            field: layer.author.name
+            for layer in reversed(document.layers)
+            if not layer.is_checked and layer.author.name
+            for field in layer.columns
+            if field in ("upos", "chain") or field.startswith(DRAFT)
+        }
+        history = self._history
+        about = history.record if history else record_of(document)
+        is_new = history is None or history.has_inputs_transcript
+        return replace(
+            about, transcript=transcript() if is_new else about.transcript, models=models
+        )
+
+    def marks(self, sign: Sign) -> str:
+        if sign.more or (sign.human and self._history):
+            return self._marks(sign)
+        key = _slots_of(sign), sign.human
+        if (marks := self._known.get(key)) is None:
+            marks = self._known[key] = self._marks(sign)
+        return marks
+
+    def draft_marks(self, utterance: Utterance) -> dict[str, str]:
+        """By language."""
+        drafts = {language: by_model("", text) for language, text in utterance.drafts.items()}
+        return drafts | {
+            language: self._checked(DRAFT + language, utterance.key, text).text()
+            for language, text in utterance.reworded.items()
+        }
+
+    def _marks(self, sign: Sign) -> str:
+        marks = []
+        for name, field in LABELS.items():
+            if name in sign.human:
+                marks.append(self._checked(name, sign.id, sign.label(name)).text(field.code))
+            elif value := sign.label(name):
+                marks.append(by_model(field.code, value))
+        return ".".join(marks)
+
+    def _checked(self, field: str, id: str, value: str) -> Mark:
+        if self._history is None:
+            return Mark(FROM_INPUT, fingerprint(value))
+        had = self._history.input.get(field, {}).get(id)
+        if had is None:
+            given = self._input.get(field, {}).get(id)
+            if given == value:
+                return Mark(FROM_INPUT, fingerprint(value))
+            had = NO_LABEL if given is None else hint(given)
+        return Mark(CORRECTED, fingerprint(value), had.replace(NO_LABEL, ""))
+
+
+def record_of(source: Document) -> Record:
+    """About an input. If it is annotated, it may have labels that its original transcript lacks."""
+    edited = any(layer.author.kind == "person" for layer in source.layers)
+    return Record(hint(source.name), annotated=edited or source.history is not None)

@@ -1,0 +1,51 @@
+"""Links to recordings, as they must read from the folder of an output."""
+
+import os
+import re
+from pathlib import Path, PurePosixPath
+from urllib.parse import unquote, urlsplit
+from urllib.request import url2pathname
+
+from msgspec.structs import replace
+
+from signloci.document import Media
+
+_FILE_SCHEME = re.compile(r"file:/*", re.IGNORECASE)
+_ABSOLUTE = re.compile(r"[/\\]|[A-Za-z]:|\w+://|file:/+[^./]", re.IGNORECASE)
+
+
+def moved(media: Media, source: Path, target: Path) -> Media:
+    """The link in the file `source`, for the file `target`."""
+    old, new = source.resolve().parent, target.resolve().parent
+    link = media.relative_url
+    if old == new or not link or _ABSOLUTE.match(link):
+        return media
+    recording = old / _FILE_SCHEME.sub("", link).replace("\\", "/")
+    return replace(media, relative_url=_relative(recording, new) or link)
+
+
+def shareable(media: Media, target: Path | None = None) -> Media:
+    """Without the absolute path, which may hold a user's name. A web address stays."""
+    if media.url.lower().startswith(("http://", "https://")):
+        return media
+    link = "" if _ABSOLUTE.match(media.relative_url) else media.relative_url
+    if not link and target and media.url.lower().startswith("file:"):
+        recording = Path(url2pathname(urlsplit(media.url).path))
+        if os.path.isfile(recording):  # noqa: PTH113 (it is false for any name that cannot be one)
+            link = _relative(recording, target.resolve().parent)
+    name = PurePosixPath((media.url or media.relative_url).replace("\\", "/")).name
+    return replace(
+        media, url=name if unquote(name) == media.file_name else media.file_name, relative_url=link
+    )
+
+
+def _relative(recording: Path, folder: Path) -> str:
+    """Empty if the way there leads through the user's own name."""
+    home = Path("~").expanduser()
+    if Path(os.path.normpath(recording)).is_relative_to(home) and not folder.is_relative_to(home):
+        return ""
+    try:
+        path = Path(os.path.relpath(recording, folder)).as_posix()
+    except ValueError:  # on another drive
+        return ""
+    return path if path.startswith("../") else f"./{path}"
