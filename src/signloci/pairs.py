@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
-
-from msgspec.structs import asdict
+from typing import Any, NamedTuple
 
 from signloci import conventions, formats, pipeline
 from signloci.conventions.linearize import linearize
@@ -28,10 +26,12 @@ class Corpus(NamedTuple):
     language: str  # of the text; empty if not known
 
 
-def read(paths: Sequence[Path], options: ReadOptions | None = None, language: str = "") -> Corpus:
-    """Glosses and their translations, with any tags, from files of lines or from transcripts."""
-    options = options or ReadOptions()
-    documents = pipeline.read_pairs(_with_folders(paths), **asdict(options))
+def read(paths: Sequence[Path], language: str = "", **options: Any) -> Corpus:
+    """Glosses and their translations, with any tags, from files of lines or from transcripts.
+
+    The `options` are those of `signloci.read`.
+    """
+    documents = pipeline.read_pairs(_with_folders(paths), **options)
     names = sorted({document.convention for document in documents})
     if len(names) > 1:
         raise SignlociError(
@@ -40,7 +40,9 @@ def read(paths: Sequence[Path], options: ReadOptions | None = None, language: st
         )
     language = language or examples.language_of(documents)
     return Corpus(
-        examples.examples_of(documents, language), options.convention or names[0], language
+        examples.examples_of(documents, language),
+        str(options.get("convention") or names[0]),
+        language,
     )
 
 

@@ -118,17 +118,15 @@ def train_translator(
     if method == "pretrained" and "base" not in given:
         raise click.UsageError("--method pretrained needs --base, such as google/flan-t5-small.")
     from signloci import pairs, translation
-    from signloci.formats.options import ReadOptions
     from signloci.support import files, modelfile
 
     modelfile.check_target(output)
-    reading["convention"] = reading["convention"] or ""
-    corpus = pairs.read(data, ReadOptions(**reading), (language or "").lower())
+    corpus = pairs.read(data, (language or "").lower(), **reading)
     reading["convention"] = corpus.convention
-    held_out = pairs.read(dev, ReadOptions(**reading), corpus.language).examples if dev else []
+    held_out = pairs.read(dev, corpus.language, **reading).examples if dev else []
     note_overlap(data, dev)
     synthetic = given.pop("silver", ())
-    silver = pairs.read(synthetic, ReadOptions(convention="lse")).examples if synthetic else []
+    silver = pairs.read(synthetic, convention="lse").examples if synthetic else []
     more_text = [line for path in given.pop("monolingual", ()) for line in files.read_lines(path)]
     if method != "phrases":
         given.setdefault("checkpoint", output.with_name(f"{output.name}.checkpoint"))

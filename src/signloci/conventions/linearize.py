@@ -24,7 +24,6 @@ from signloci.document import (
     Sign,
     Signer,
     Utterance,
-    edits,
     stages,
 )
 from signloci.support import limits
@@ -39,8 +38,6 @@ def linearize(document: Document, convention: Convention) -> None:
     signs = document.signs
     try:
         limits.check_signs(len(signs))
-        if document.shown is None:  # the labels of signs that have no reading yet are people's
-            edits.take(document)
         _find_language(document, signs, convention)
         _read_glosses(signs, convention.for_document(document))
         _note_idle_patterns(document, signs)

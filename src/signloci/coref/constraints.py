@@ -4,7 +4,7 @@
   A point that is linked to such a sign follows it into the person's chain.
 - Taking a sign out of the middle of an earlier run's chain moves that sign alone. So does moving
   any one I or YOU, as for a role shift.
-- A person who puts a sign in a chain means the entity that they saw, so its nouns stay in it.
+- A person who puts a sign in c3 means the entity that they saw, so its nouns stay in it.
 - A chain keeps the id that it had in the earlier run. New ones are numbered by first mention.
 """
 
@@ -35,7 +35,9 @@ _CORRECTIONS_IN_A_ROW = 100  # looking no further keeps the time linear, and end
 def fixed_chains(signs: Sequence[Sign]) -> dict[int, str]:
     """By place, the chain of each sign that a resolver may not move. Empty means: in no chain."""
     fixed = {place: sign.chain for place, sign in enumerate(signs) if "chain" in sign.human}
-    members: dict[str, list[int]] = {chain: [] for chain in fixed.values() if chain}
+    members: dict[str, list[int]] = {
+        chain: [] for chain in filter(NUMBERED_CHAIN.fullmatch, set(fixed.values()))
+    }
     for place, sign in enumerate(signs) if members else ():
         if sign.chain in members:
             members[sign.chain].append(place)
