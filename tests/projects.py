@@ -4,16 +4,19 @@ import subprocess
 import sys
 import threading
 import uuid
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from fractions import Fraction
 
 import httpx
 from invented import signed
 
-from signloci.document import Candidate, HandPose, Link, Utterance
-from signloci.workbench import edits
+from signloci import pipeline
+from signloci.document import Author, Candidate, HandPose, Layer, Link, Utterance, view
+from signloci.workbench.intake import Intake
+from signloci.workbench.labels import Heading, Label
+from signloci.workbench.models import Models
 from signloci.workbench.server import Server
-from signloci.workbench.service import Settings, Workbench
+from signloci.workbench.service import Workbench
 
 SCRIPT = (
     ("A", "I1 SISTER1 $INDEX1", "I have a sister."),  # signs 0 to 2
@@ -56,81 +59,174 @@ def story(name="story"):
 
 def suggest(document):
     """Fixed labels for `story`, so that these tests do not change when the real models do."""
-    signs = document.signs
+    signs, layer = document.signs, Layer(Author("model", "fixed"))
     for sign in signs:
-        sign.upos = "PRON" if sign.kind == "point" else "NOUN"
+        layer.put("upos", sign.id, "PRON" if sign.kind == "point" else "NOUN")
     for place, (chain, name, antecedent, confidence, others) in _LINKS.items():
         for sign in signs[place], signs[place if antecedent is None else antecedent]:
-            sign.chain, sign.referent = chain, name
+            layer.put("chain", sign.id, chain)
+        layer.put("entity_name", chain, name)
         runners_up = tuple(Candidate(other, 0.2, "it is near") for other in others)
-        signs[place].link = Link(antecedent, reason=REASON, runners_up=runners_up)
-        signs[place].confidence, signs[place].function = confidence, "pronoun"
-    document.utterances[0].drafts = {"de": "Ein Entwurf des Modells."}
+        layer.put("link", signs[place].id, Link(antecedent, reason=REASON, runners_up=runners_up))
+        layer.put("confidence", signs[place].id, confidence)
+        layer.put("function", signs[place].id, "pronoun")
+    layer.put("draft_de", document.utterances[0].key, "Ein Entwurf des Modells.")
+    document.layers = [*document.layers, layer]
+    view.show(document)
+
+
+class Fixed(Models):
+    """Suggestions from a function, which do not follow corrections."""
+
+    def __init__(self, project, annotate):
+        super().__init__(project)
+        self.annotate, self.names = annotate, {"resolver": "fixed"}
 
 
 def add(project, *documents, annotate=suggest):
-    return [(added.name, added.is_new) for added in project.add(documents, annotate)]
+    """With `annotate=pipeline.annotate`, the real models suggest, and follow corrections."""
+    models = Models(project) if annotate is pipeline.annotate else Fixed(project, annotate)
+    with closing(models):
+        intake = Intake(project, models)
+        added = [intake.add_document(document) for document in documents]
+    return [(each.name, each.status == "added") for each in added]
 
 
-def edit(*changes, key=None):
-    """An edit as the page sends it, from (field, item, value) or (field, item, value, before)."""
+def add_file(project, path, **choices):
+    """As `serve` does."""
+    with closing(Models(project)) as models:
+        return Intake(project, models, choices).add_path(path)
 
-    def label(value):
-        return None if value is None else [value, "given"]
 
-    rows = [(*change, None)[:4] for change in changes]
-    return {
-        "key": key or uuid.uuid4().hex,
-        "title": "a test",
-        "changes": [
-            {"field": field, "item": str(item), "before": label(before), "after": label(value)}
-            for field, item, value, before in rows
-        ],
-    }
+def ids(project, transcript=1):
+    return [sign.id for sign in project.document(transcript).signs]
 
 
 def give(project, name, /, transcript=1, **fields):
-    """give(project, "Ana", chain={2: "x"}) sets labels in Ana's layer."""
-    layer = project.join(name)
-    now = edits.labels(project, transcript, layer.id)
-    changes = [
-        edits.Change(field, str(item), now[field].get(str(item)), edits.Label(value, "given"))
+    """give(project, "Ana", chain={2: "x"}) sets labels in Ana's layer. Numbers are places."""
+    person, signs = project.team.join(name), ids(project, transcript)
+    wanted = {
+        (field, signs[item] if isinstance(item, int) else item): Label(value)
         for field, values in fields.items()
         for item, value in values.items()
-    ]
-    edits.save(project, transcript, layer, edits.Edit(uuid.uuid4().hex, "a test", changes))
-    return layer
+    }
+    stored = project.labels(transcript, person.id)
+    stored.write(Heading("a test", tab="another tab"), stored.read(), wanted)
+    return person
 
 
 def saved(project, name, field, transcript=1):
-    """One field of a layer as it is on disk, by place or chain."""
-    labels = edits.labels(project, transcript, project.layer_named(name).id)[field]
-    return {int(item) if item.isdigit() else item: label.value for item, label in labels.items()}
+    """One field of what a person gave, as it is on disk: by place, or by chain."""
+    labels = project.labels(transcript, project.team.named(name).id).read()[field]
+    places = {id: place for place, id in enumerate(ids(project, transcript))}
+    own = {item: label for item, label in labels.items() if label.origin != "carried"}
+    return {places.get(item, item): label.value for item, label in own.items()}
 
 
-def groups(project, name):
+def groups(project, name, transcript=1):
     """The places of each chain that a person made."""
-    chains = saved(project, name, "chain")
-    ids = set(chains.values()) - {""}
-    return sorted(sorted(place for place in chains if chains[place] == each) for each in ids)
+    chains = saved(project, name, "chain", transcript)
+    found = set(chains.values()) - {""}
+    return sorted(sorted(place for place in chains if chains[place] == each) for each in found)
 
 
 @contextmanager
-def serving(project, host="127.0.0.1", port=0, names=(), **settings):
-    server = Server(Workbench(project, Settings(**settings)), host, port, names)
-    thread = threading.Thread(target=server.run, daemon=True)
-    thread.start()
-    try:
-        yield server
-    finally:
-        server.stop()
-        thread.join()
+def serving(project, host="127.0.0.1", port=0, names=(), models=None, **settings):
+    with closing(Models(project, **(models or {}))) as chosen:
+        server = Server(Workbench(project, chosen, **settings), host, port, names)
+        thread = threading.Thread(target=server.run, daemon=True)
+        thread.start()
+        try:
+            yield server
+        finally:
+            server.stop()
+            thread.join()
 
 
-def client(address, **options):
-    headers = {"x-signloci": "1"}
+def client(address, project=None, **options):
+    """With a project, it may write."""
+    headers = {"x-signloci": project.id} if project else {}
     options = {"trust_env": False, "verify": False, "timeout": 60, **options}
     return httpx.Client(base_url=address, headers=headers, **options)
+
+
+class Tab:
+    """What the page does, without a browser. Wherever a sign is meant, a number is its place."""
+
+    def __init__(self, http, name="Ana", transcript=1, blind=False):
+        self.http, self.tab, self.transcript = http, uuid.uuid4().hex, transcript
+        self.layer = http.post("/api/layers", json={"name": name, "blind": blind}).json()["id"]
+        self.path = f"/api/layers/{self.layer}/transcripts/{transcript}"
+        self.view = {"stamp": "", "version": None}
+        self.poll()
+
+    def poll(self):
+        self._take(self.http.get(f"{self.path}/view", params={"since": self.view["stamp"]}).json())
+        return self
+
+    def _take(self, news):
+        if news["version"] != self.view["version"]:
+            self.about = self.http.get(f"/api/transcripts/{self.transcript}").json()
+            self.ids = [sign["id"] for sign in self.about["signs"]]
+        for part in () if news.get("whole") else ("signs", "points", "entities", "drafts"):
+            news[part] = {key: each for key, each in (self.view[part] | news[part]).items() if each}
+        self.view = news
+        if news["more"]:
+            self.poll()
+
+    def _named(self, parts):
+        def named(key, part):
+            if isinstance(part, list) and key != "words":
+                return [named(key, each) for each in part]
+            if isinstance(part, dict):
+                return self._named(part)
+            return self.ids[part] if type(part) is int and key != "opinion" else part
+
+        return {key: named(key, part) for key, part in parts.items()}
+
+    def begin(self, do, **parts):
+        """An edit, made on what the tab shows now."""
+        seen = {key: self.view[key] for key in ("version", "revision")}
+        intent = {"do": do, **self._named(parts)}
+        return {"key": uuid.uuid4().hex, "tab": self.tab, **seen, "intent": intent}
+
+    def send(self, edit):
+        reply = self.http.post(f"{self.path}/edits?since={self.view['stamp']}", json=edit)
+        if view := reply.json().get("view"):
+            self._take(view)
+        return reply
+
+    def do(self, do, **parts):
+        """Returns the edit's key."""
+        reply = self.send(edit := self.begin(do, **parts))
+        assert reply.status_code == 200, reply.text
+        return edit["key"]
+
+    def accept(self, place, seen=True, **parts):
+        """Press Enter on a point. Its suggestion's sign may have been out of sight."""
+        top = self.point(place)["choices"][0]
+        signs = [top["sign"]] if seen and "sign" in top else []
+        parts = {"function": self.sign(place).get("function", ""), **parts}
+        return self.do("answer", point=place, target=top["target"], signs=signs, **parts)
+
+    def sign(self, place):
+        return self.view["signs"].get(self.ids[place], {"by": {}})
+
+    def point(self, place):
+        return self.view["points"][self.ids[place]]
+
+    def chain(self, place):
+        return self.sign(place).get("chain", "")
+
+    def entity(self, place):
+        return self.view["entities"][self.chain(place)]
+
+    def places(self, place, part="mentions"):
+        """Of the signs in the same chain."""
+        return [self.ids.index(id) for id in self.entity(place)[part]]
+
+    def conflicts(self):
+        return [(each["ours"], each["theirs"]) for each in self.poll().view["conflicts"]]
 
 
 @contextmanager
@@ -154,7 +250,7 @@ def make_video(path, seconds=10, fps=25):
     path.parent.mkdir(parents=True, exist_ok=True)
     with av.open(str(path), "w") as container:
         stream = container.add_stream("libvpx", Fraction(fps), width=64, height=36, gop_size=5)
-        for number in range(seconds * fps):
+        for number in range(int(seconds * fps)):
             picture = np.full((36, 64, 3), 60 + number % 40, np.uint8)
             container.mux(stream.encode(av.VideoFrame.from_ndarray(picture)))
         container.mux(stream.encode())

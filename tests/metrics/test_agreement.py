@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from nltk.metrics.agreement import AnnotationTask
+from projects import add, give
 
 from signloci import conventions, pipeline
 from signloci.conventions.linearize import linearize
 from signloci.document import Document, Sign, Utterance
 from signloci.metrics import agreement
 from signloci.support.errors import SignlociError
-from signloci.workbench import edits
 from signloci.workbench.store import Project
 
 GLOSSES = ["FRAU1", "$INDEX1", "HUND1", "$INDEX1", "$INDEX2", "$INDEX1"]
@@ -113,13 +113,10 @@ def test_the_command_gives_each_pair_and_the_mean_and_counts_a_models_labels(cli
 
 def test_the_command_on_a_project(cli, tmp_path):
     with Project(path := tmp_path / "team.signloci", create=True) as project:
-        list(project.add(layer("zzzzzz", human=False), lambda document: None))
+        add(project, *layer(human=False), annotate=lambda document: None)
         for name, chains in (("first", "aabbaa"), ("second", "aabbba")):
             assert cli("agreement", path).exit_code == 1
-            labels = [edits.Label(chain, "person") for chain in chains]
-            changes = [edits.Change("chain", str(n), None, each) for n, each in enumerate(labels)]
-            edit = edits.Edit(name, "Link", changes)
-            edits.save(project, project.transcripts()[0].id, project.join(name), edit)
+            give(project, name, chain=dict(enumerate(chains)))
     (pair,) = json.loads(cli("agreement", path, "--json").stdout)["pairs"]
     assert (pair["annotators"], pair["muc"]) == (["first", "second"], 75)
 

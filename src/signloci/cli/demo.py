@@ -11,11 +11,14 @@ from signloci.cli.shared import PATH, note
 if TYPE_CHECKING:
     from signloci.document import Document
 
+PROJECT = "demo.signloci"
 _COLOURS = ("cyan", "magenta", "green", "yellow", "blue", "red")
 
 
 @main.command()
-@click.option("--serve", is_flag=True, help="Open the sample in the workbench.")
+@click.option(
+    "--serve", is_flag=True, help=f"Open it in the workbench, as {PROJECT} in this folder."
+)
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="For --serve.")
 @click.option("--save", type=PATH, metavar="FILE", help="Save the sample, unannotated, to try on.")
 def demo(serve: bool, port: int | None, save: Path | None) -> None:
@@ -27,13 +30,17 @@ def demo(serve: bool, port: int | None, save: Path | None) -> None:
         pipeline.write(document, save)
         note(f"Wrote {save}.")
     elif serve:
-        from tempfile import mkdtemp
-
         from signloci.cli.workbench import run
 
-        project = Path(mkdtemp(prefix="signloci-")) / "demo.signloci"
-        note(f"Edits are saved in {project}, a temporary folder.")
-        run(project, [document], port, open_browser=True)
+        project = Path(PROJECT).absolute()
+        is_new = not project.exists()
+        note(f"Your edits, and the files that you add, are kept in {project}.")
+        run(
+            project,
+            lambda intake: [intake.add_document(document)] if is_new else [],
+            port,
+            open_browser=True,
+        )
     else:
         _print(pipeline.annotate(document))
 

@@ -1,6 +1,10 @@
 """The web page in which people see, correct and agree on labels, and the project behind it.
 
-`database`, `store` and `edits` keep the project; `layers` and `settle` read it as Documents;
-`export` writes a layer; `server`, `guard`, `api`, `service`, `payloads` and `media` serve the
-project; `static` is the page, whose entry is `js/main.js`.
+the project     database, store, team, labels, tracks, numbers, answered; migration reads older ones
+files           intake adds them, reading says what was read, versions and moves follow changes
+one layer       layers lays it on a transcript; outline and views are what the page draws of it
+edits           intents are made of proposal's steps; edits checks them; desks keeps them at hand
+the team        compare pairs the annotators' chains, and settle puts choices in the final layer
+other jobs      models, learning, media, search, export
+serving         server, guard, api, service; static is the page
 """

@@ -13,7 +13,7 @@ from signloci import formats
 from signloci.support import files
 from signloci.support.errors import SignlociError
 
-VERSION = 1
+VERSION = 2
 _APPLICATION = int.from_bytes(b"SLoc")
 _HEADER = b"SQLite format 3\0"
 
@@ -28,6 +28,10 @@ def is_project(path: Path) -> bool:
     with files.reading(path) as stream:
         start = stream.read(72)
     return start.startswith(_HEADER) and int.from_bytes(start[68:]) == _APPLICATION
+
+
+def _connect(path: Path | str) -> sqlite3.Connection:
+    return sqlite3.connect(path, timeout=30, isolation_level=None, check_same_thread=False)
 
 
 def _create(path: Path) -> None:
@@ -65,9 +69,7 @@ class Database:
             )
         self._lock = threading.RLock()
         with self._explained():
-            self._connection = sqlite3.connect(
-                path, timeout=30, isolation_level=None, check_same_thread=False
-            )
+            self._connection = _connect(path)
         try:
             self._prepare()
         except SignlociError:
@@ -80,12 +82,29 @@ class Database:
         self.rows("PRAGMA trusted_schema = OFF")
         self.rows("PRAGMA secure_delete = ON")
         [(version,)] = self.rows("PRAGMA user_version")
+        self.version: int = version
         if version > VERSION:
             raise SignlociError(
                 f"made by a newer signloci (project version {version}; this one reads {VERSION}).",
                 "Upgrade signloci. The project was not changed.",
                 path=self.path,
             )
+
+    def save_copy(self, path: Path) -> None:
+        with self._lock, self._explained():
+            files.write_chunks(path, [])
+            path.chmod(0o600)
+            with closing(sqlite3.connect(path)) as copy:
+                self._connection.backup(copy)
+
+    def become(self, other: "Database", *, in_place: bool) -> None:
+        """Take on another database's content: in the file, all at once, or only while open."""
+        with self._lock, self._explained():
+            if not in_place:
+                self._connection.close()
+                self._connection = _connect("")  # which SQLite keeps in a temporary file
+            other._connection.backup(self._connection)
+        self._prepare()
 
     def close(self) -> None:
         with self._lock:
@@ -107,8 +126,21 @@ class Database:
             return self._connection.execute(query, values).fetchall()
 
     @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """No other thread writes during the block."""
+        with self._lock:
+            yield
+
+    @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        """All of the block's writes are on disk when it ends, or none if it raises."""
-        with self._lock, self._explained(), self._connection:
-            self._connection.execute("BEGIN IMMEDIATE")
-            yield self._connection
+        """All of the block's writes are on disk when it ends, or none if it raises.
+
+        A block within another is part of the outer one.
+        """
+        with self._lock, self._explained():
+            if self._connection.in_transaction:
+                yield self._connection
+                return
+            with self._connection:
+                self._connection.execute("BEGIN IMMEDIATE")
+                yield self._connection

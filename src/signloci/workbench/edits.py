@@ -1,154 +1,168 @@
-"""Edits to a layer. Each says what it found and what it leaves, so none can overwrite another."""
+"""Saving an edit. It says what its maker saw, so none overwrites another's work unasked."""
 
-import re
-from collections import defaultdict
-from typing import Annotated, Literal, NamedTuple, get_args
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
 
-from signloci.document import UPOS, Function
-from signloci.support import limits
+from signloci.document.fields import DRAFT, ENTITY_NAME
 from signloci.support.errors import SignlociError
-from signloci.workbench.store import Layer, Project
+from signloci.workbench import intents, settle
+from signloci.workbench.desks import Desk
+from signloci.workbench.intents import AnyIntent, Seen
+from signloci.workbench.labels import Heading, Label, Made
+from signloci.workbench.layers import is_label
+from signloci.workbench.moves import Moves
+from signloci.workbench.outline import field_in_words
+from signloci.workbench.proposal import Proposal
+from signloci.workbench.refusals import Conflict, gone
+from signloci.workbench.store import Project
 
-CERTAINTY = {"not at all": 0.0, "somewhat": 0.5, "very": 1.0}
-
-SIGN_FIELDS = ("chain", "function", "upos", "name", "lexical")
-"""The fields of a Sign that a layer can set."""
-
-CHOICES = {
-    "upos": UPOS,
-    "function": get_args(Function)[1:],
-    "name": ("S", "B", "I", "E"),
-    "certainty": tuple(CERTAINTY),
-    "status": ("done", "skipped"),
-}
-_TEXT_FIELDS = ("chain", "chain_name", "lexical")
-_PLACE = re.compile(r"0|[1-9][0-9]{0,8}")
-_UNWRITABLE = re.compile("[\x00-\x1f\x7f\ufffe\uffff]")
-
-Text = Annotated[str, Meta(max_length=limits.GLOSS_CHARACTERS)]
-
-
-class Label(NamedTuple):
-    value: str
-    origin: Literal["given", "accepted"]
-
-
-class Word(NamedTuple):
-    """A highlighted word of a translation. The field `words` holds a JSON list of them."""
-
-    utterance: int
-    language: str
-    offset: int  # in code points
-    text: str
-
-
-class Change(Struct):
-    field: str
-    item: Text
-    before: Label | None
-    after: Label | None
+Name = Annotated[str, Meta(min_length=1, max_length=64)]
+Count = Annotated[int, Meta(ge=0, le=2**63 - 1)]
+Key = tuple[str, str]
 
 
 class Edit(Struct):
-    key: Annotated[str, Meta(min_length=1, max_length=64)]
-    title: Text
-    changes: list[Change]
+    key: Name  # an edit that is sent twice counts once
+    tab: Name
+    version: Count  # of the transcript
+    intent: AnyIntent
+    revision: Count = 0  # of the layer, when the person began
+    before: list[tuple[str, str, Any]] = []  # item, field and value, as then shown
+    force: bool = False
 
 
-class Updates(Struct):
-    """A layer's labels that changed since some revision: field, item, and label or None."""
-
-    revision: int
-    labels: list[tuple[str, str, Label | None]]
+class Outdated(Exception):
+    """The desk was opened on a transcript that has changed since."""
 
 
-Labels = dict[str, dict[str, Label]]
-"""By field, then by item."""
-
-
-class Conflict(Exception):
-    """Somebody else changed one of these labels first."""
-
-
-def words_of(value: str) -> list[Word]:
-    return msgspec.json.decode(value, type=list[Word]) if value else []
-
-
-def _is_valid(field: str, value: str) -> bool:
-    if field in CHOICES:
-        return not value or value in CHOICES[field]
-    if field == "words":
+def save(project: Project, desk: Desk, edit: Edit) -> str:
+    """Write all of an edit to disk and return its title, or raise and write none of it."""
+    while True:
         try:
-            return not any(_UNWRITABLE.search(w.language + w.text) for w in words_of(value))
-        except msgspec.DecodeError:
-            return False
-    return len(value) <= limits.GLOSS_CHARACTERS and not _UNWRITABLE.search(value)
+            with project.database.transaction():
+                if project.transcript(desk.outline.about.id) != desk.outline.about:
+                    raise Outdated
+                if made := desk.stored.edit(edit.key):
+                    return made.title
+                if proposal := desk.proposal():
+                    title = _Saving(project, desk, edit, proposal).propose()
+                    heading = Heading(title, edit.key, edit.tab, desk.person.blind)
+                    desk.write(heading, proposal.wanted)
+                    return title
+        except SignlociError as error:
+            if not isinstance(error, Conflict):
+                desk.forget()
+            raise
+        desk.view()
 
 
-def _check(change: Change, signs: int) -> None:
-    field, item = change.field, change.item
-    if field not in (*CHOICES, *_TEXT_FIELDS, "words"):
-        raise SignlociError(f"A layer has no field {field[:40]!r}.")
-    if field != "chain_name" and not (_PLACE.fullmatch(item) and int(item) < signs):
-        raise SignlociError(f"This transcript has no sign {item[:40]!r}.")
-    if change.after and not _is_valid(field, change.after.value):
-        raise SignlociError(f"{change.after.value[:40]!r} cannot be a value of {field}.")
+class _Saving:
+    def __init__(self, project: Project, desk: Desk, edit: Edit, proposal: Proposal) -> None:
+        self._project, self._desk, self._edit, self._proposal = project, desk, edit, proposal
+        self._outline = desk.outline
+        self._moves: dict[int, Moves] = {}
 
+    def _from(self, version: int) -> Moves:
+        if version not in self._moves:
+            self._moves[version] = Moves.since(self._project, self._outline.about, version)
+        return self._moves[version]
 
-def save(project: Project, transcript: int, layer: Layer, edit: Edit) -> None:
-    """Write all of an edit to disk, or raise and write none of it. Sending it again is harmless."""
-    signs = project.transcript(transcript).signs
-    for change in edit.changes:
-        _check(change, signs)
-    with project.database.transaction() as sql:
-        if sql.execute("SELECT 1 FROM edits WHERE key = ?", (edit.key,)).fetchone():
-            return
-        changes = msgspec.json.encode(edit.changes).decode()
-        revision = sql.execute(
-            "INSERT INTO edits (key, document, layer, blind, title, changes)"
-            " VALUES (?, ?, ?, ?, ?, ?)",
-            (edit.key, transcript, layer.id, layer.blind, edit.title, changes),
-        ).lastrowid
-        for change in edit.changes:
-            key = (transcript, layer.id, change.field, change.item)
-            found = sql.execute(
-                "SELECT value, origin FROM labels WHERE value IS NOT NULL"
-                " AND document = ? AND layer = ? AND field = ? AND item = ?",
-                key,
-            ).fetchone()
-            if found not in (change.before, change.after):
-                raise Conflict
-            sql.execute(
-                "INSERT OR REPLACE INTO labels VALUES (?, ?, ?, ?, ?, ?, ?)",
-                (*key, *(change.after or (None, None)), revision),
+    def propose(self) -> str:
+        edit, proposal = self._edit, self._proposal
+        intent, moves = edit.intent, self._from(edit.version)
+        seen: Seen = {
+            (field, moves.item(field, item) or ""): moves.value(field, value)
+            for item, field, value in edit.before
+        }
+        if isinstance(intent, intents.Undo):
+            title, contested = self._undo(self._desk.stored.edit(intent.edit))
+        else:
+            if isinstance(intent, intents.Settle | intents.TakeAgreed):
+                if not self._desk.person.final:
+                    raise SignlociError("Disagreements are settled in the final layer.")
+                title = settle.propose(self._project, proposal, intent)
+            else:
+                if not moves.is_none:
+                    carried = moves.intent(msgspec.to_builtins(intent))
+                    intent = msgspec.convert(carried, type(intent))
+                title = intent.propose(proposal, seen)
+            contested = self._changed_elsewhere() | self._changed_in_file(seen)
+        if not edit.force and (clashes := self._clashes(contested)):
+            raise Conflict(
+                "This was changed elsewhere while you were working on it.",
+                reason="conflict",
+                clashes=clashes,
             )
+        return title
 
+    def _undo(self, made: Made | None) -> tuple[str, set[Key]]:
+        if made is None:
+            raise gone("The edit to undo")
+        moves, contested = self._from(made.version), set()
+        for field, old_item, before, after in made.changes:
+            if (item := moves.item(field, old_item)) is None:
+                raise gone("A sign of that edit")
+            now = self._proposal.labels[field].get(item)
+            if (now and now.value) != (after and moves.value(field, after.value)):
+                contested.add((field, item))
+            restored = before and before._replace(value=moves.value(field, before.value))
+            self._proposal.wanted[field, item] = restored
+        return made.title, contested
 
-def updates(project: Project, transcript: int, layer: int, since: int = 0) -> Updates:
-    rows = project.database.rows(
-        "SELECT field, item, value, origin, edit FROM labels INDEXED BY labels_by_edit"
-        " WHERE document = ? AND layer = ? AND edit > ?",
-        *(transcript, layer, since),
-    )
-    return Updates(
-        max((row[-1] for row in rows), default=since),
-        [
-            (field, item, None if value is None else Label(value, origin))
-            for field, item, value, origin, _ in rows
-        ],
-    )
+    def _changed_elsewhere(self) -> set[Key]:
+        """The labels that another tab was the last to change, after the person began."""
+        last_tab = {}
+        for made in self._desk.stored.edits(after=self._edit.revision):
+            moves = self._from(made.version)
+            for field, item, _, _ in made.changes if made.tab else ():
+                last_tab[field, moves.item(field, item) or ""] = made.tab
+        return {key for key, tab in last_tab.items() if tab != self._edit.tab}
 
+    def _changed_in_file(self, seen: Seen) -> set[Key]:
+        """The labels that a new version of the file gave, after the person began."""
+        if self._edit.version == self._outline.about.version:
+            return set()
+        in_file = self._outline.in_file
+        return {
+            (field, item)
+            for (field, item), value in seen.items()
+            if in_file.get(field, {}).get(item, value) != value
+        }
 
-def no_labels() -> Labels:
-    return defaultdict(dict)
+    def _clashes(self, contested: set[Key]) -> list[dict[str, str]]:
+        proposal, clashes = self._proposal, []
+        for (field, item), wanted in proposal.wanted.items():
+            if (field, item) not in contested or not is_label(field) or field == "word_places":
+                continue
+            in_file = self._outline.in_file.get(field, {}).get(item)
+            now = proposal.labels[field].get(item) or (None if in_file is None else Label(in_file))
+            is_persons = now and now.origin != "carried"
+            if now and is_persons and now.value != (wanted and wanted.value):
+                clashes.append(
+                    {
+                        "item": item,
+                        "field": field,
+                        "title": self._title(field, item),
+                        "theirs": self._in_words(field, now),
+                        "yours": self._in_words(field, wanted),
+                    }
+                )
+        return clashes
 
+    def _title(self, field: str, item: str) -> str:
+        if field == ENTITY_NAME or field.startswith(DRAFT):
+            return field_in_words(field)
+        return f"{field_in_words(field)} of {self._outline.sign(item).describe()}"
 
-def labels(project: Project, transcript: int, layer: int) -> Labels:
-    found = no_labels()
-    for field, item, label in updates(project, transcript, layer).labels:
-        if label:
-            found[field][item] = label
-    return found
+    def _in_words(self, field: str, label: Label | None) -> str:
+        if label is None:
+            return "No answer"
+        if field != "chain":
+            return label.value or "Empty"
+        if not label.value:
+            return "No referent"
+        sign = self._proposal.naming_sign(label.value)
+        gloss = self._outline.sign(sign).gloss if sign and not self._outline.is_point(sign) else ""
+        return self._outline.title(self._proposal.name(label.value)[0] or gloss)

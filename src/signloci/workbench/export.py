@@ -1,16 +1,25 @@
-"""A layer as files."""
+"""A layer as Documents and as files."""
 
-import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from msgspec import Struct
+
 from signloci import pipeline
-from signloci.document import Document
+from signloci.document import Document, Layer, view
+from signloci.document.layers import PERSON
 from signloci.support.errors import SignlociError
-from signloci.workbench.layers import layer_documents
-from signloci.workbench.store import Layer, Project, Transcript
+from signloci.workbench import intake, settle
+from signloci.workbench.layers import Stack
+from signloci.workbench.models import Models
+from signloci.workbench.names import file_name, safe_name
+from signloci.workbench.outline import Outline
+from signloci.workbench.store import Project, Transcript
+from signloci.workbench.team import Annotator
 
 FORMATS = {
     "eaf": "ELAN",
@@ -22,32 +31,67 @@ FORMATS = {
 }
 
 _NO_PROVENANCE = ("conll",)
-"""Cannot mark a label as a model's, so `train` and `score` would take drafts for gold."""
-
-_NOT_IN_FILE_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*]|^\.')
+"""Cannot say which labels are a model's, so by default it holds none of them."""
 
 
-def safe_name(name: str) -> str:
-    """One file's name on any system, whatever a transcript or a browser said."""
-    return _NOT_IN_FILE_NAMES.sub("_", name) or "_"
+def layer_document(
+    project: Project, models: Models, person: Annotator, transcript: int, *, drafts: bool
+) -> Document:
+    """As the page shows it. Without `drafts`, it has no model's label."""
+    labels = project.labels(transcript, person.id).read()
+    stack = Stack(project.document(transcript), person.name)
+    resolver = models.follower(transcript)
+    if person.blind and not drafts:
+        return stack.without_drafts(labels)
+    if resolver:
+        document = stack.followed(labels, resolver, project.numbers(transcript))
+    else:
+        document = stack.with_drafts(labels)
+    if drafts:
+        return document
+    # A person may have named an entity in which only the model has put signs.
+    checked = view.checked_labels(document)
+    placed = checked.get("chain", {})
+    names = {id: name for id, name in checked.get("referent", {}).items() if id not in placed}
+    document = stack.without_drafts(labels)
+    if names:
+        document.layers.append(Layer(PERSON, {"referent": names}))
+        view.show(document)
+    return document
 
 
-def file_name(name: str, extension: str) -> str:
-    return f"{safe_name(name).encode()[:180].decode(errors='ignore')}.{extension}"
+def project_documents(
+    path: str | PathLike[str], layer: str | None = None, tier: Sequence[str] = ()
+) -> Iterator[Document]:
+    """Every transcript with one layer over the models, and with the other tiers named."""
+    with Project(Path(path)) as project, closing(Models(project)) as models:
+        person = choose_layer(project, layer) if layer or project.progress() else None
+        for transcript in project.transcripts():
+            if person:
+                drafts = not person.blind
+                document = layer_document(project, models, person, transcript.id, drafts=drafts)
+            else:
+                document = project.document(transcript.id)
+            if tier:
+                file = project.file(transcript.file)
+                again = intake.read(file.name, project.content(file), file.choices | {"tier": tier})
+                same = (each for each in again if each.name == transcript.name_in_file)
+                document.other_tiers = next(same, again[0]).other_tiers
+            yield document
 
 
-def choose_layer(project: Project, name: str | None) -> Layer:
+def choose_layer(project: Project, name: str | None) -> Annotator:
     """The layer of this name or, with none given, the only one that has any labels."""
-    layers = project.layers()
-    used = {layer for (layer,) in project.database.rows("SELECT DISTINCT layer FROM labels")}
+    people = project.team.present()
+    used = {each.layer for each in project.progress()}
     found = (
-        [project.layer_named(name)] if name else [e for e in layers if e.id in used] or layers[:1]
+        [project.team.named(name)] if name else [e for e in people if e.id in used] or people[:1]
     )
     if len(found) == 1 and found[0]:
         return found[0]
     problem = f"it has no layer called {name!r}." if name else "several layers have labels."
-    remedy = f"Choose one with --layer: {', '.join(layer.name for layer in layers)}"
-    if not layers:
+    remedy = f"Choose one with --layer: {', '.join(each.name for each in project.team.everybody())}"
+    if not project.team.everybody():
         problem, remedy = "nobody has worked on it yet.", "Open it with signloci serve."
     raise SignlociError(problem, remedy, path=project.database.path)
 
@@ -64,29 +108,69 @@ def choose_transcripts(project: Project, names: Sequence[str]) -> list[int]:
     return [ids[name] for name in dict.fromkeys(names or ids)]
 
 
+class Unfinished(Struct):
+    """What somebody should know before they rely on an export."""
+
+    disagreements: int
+    conflicts: int
+    warnings: list[str]
+
+
+def unfinished(project: Project, person: Annotator, transcripts: Sequence[int]) -> Unfinished:
+    disagreements = 0
+    for key in transcripts if person.final else ():
+        if set(project.layers_on(key)) - {person.id}:
+            outline = Outline(project.transcript(key), project.document(key))
+            disagreements += settle.unsettled(settle.comparison_of(project, outline))
+    own = (each for each in project.progress() if each.layer == person.id)
+    conflicts = sum(each.conflicts for each in own if each.transcript in transcripts)
+    warnings = {
+        f"Disagreements still open: {disagreements}. Settle them in Compare.": disagreements,
+        f"Conflicts with a changed file that are still open: {conflicts}.": conflicts,
+    }
+    said = [text for text, count in warnings.items() if count]
+    return Unfinished(disagreements, conflicts, said)
+
+
 class Export:
-    """Some transcripts of one layer in one format. `drafts=None` takes the default."""
+    """Some transcripts of one layer in one format. `drafts=None` takes the default.
+
+    `frames` are folders with videos, of which a report then shows stills.
+    """
 
     def __init__(
         self,
         project: Project,
-        layer: Layer,
+        models: Models,
+        person: Annotator,
         transcripts: Iterable[int],
         to: str,
         drafts: bool | None = None,
+        frames: Sequence[Path] = (),
     ) -> None:
         if to not in FORMATS:
             raise SignlociError(f"A layer is exported as .{' .'.join(FORMATS)}, not as {to!r}.")
-        self._project, self._layer, self._to = project, layer, to
+        if frames and to != "html":
+            raise SignlociError("Only the report has video frames.", "Export it as .html.")
+        self._project, self._models, self._person = project, models, person
+        self._to, self._frames = to, frames
         self._transcripts = [project.transcript(key) for key in transcripts]
         if not self._transcripts:
             raise SignlociError("The project has no transcripts yet.")
-        self.drafts = not layer.blind and to not in _NO_PROVENANCE if drafts is None else drafts
+        self.drafts = not person.blind and to not in _NO_PROVENANCE if drafts is None else drafts
         self.fits_one_file = len(self._transcripts) == 1 or to != "eaf"
 
     def _documents(self, transcripts: list[Transcript]) -> Iterator[Document]:
-        keys = [transcript.id for transcript in transcripts]
-        return layer_documents(self._project, self._layer, keys, drafts=self.drafts)
+        project = self._project
+        for each in transcripts:
+            document = layer_document(
+                project, self._models, self._person, each.id, drafts=self.drafts
+            )
+            document.source = project.elan_source(each.id)
+            if self._to == "html":
+                document.pose = project.tracks.load(each.id)
+                document.media = project.heading(each.id).media
+            yield document
 
     def _named(self) -> dict[str, Transcript]:
         """A path within the output folder for each transcript, no two alike."""
@@ -104,8 +188,8 @@ class Export:
 
     def write(
         self, output: Path, *, is_folder: bool, overwrite: bool = False
-    ) -> Iterator[tuple[Path, Path | None]]:
-        """Each file as it is written, and the copy kept of what it replaced, if any."""
+    ) -> Iterator[tuple[Path, list[str]]]:
+        """Each file as it is written, and what to tell the user about the one that it replaced."""
         if not is_folder and not self.fits_one_file:
             raise SignlociError(
                 f"an ELAN file holds one transcript, and there are {len(self._transcripts)}.",
@@ -115,13 +199,19 @@ class Export:
         each = {output / name: [transcript] for name, transcript in self._named().items()}
         for path, transcripts in (each if is_folder else {output: self._transcripts}).items():
             pipeline.refuse_to_overwrite(self._project.database.path, path)
-            yield path, pipeline.write(self._documents(transcripts), path, overwrite=overwrite)
+            documents, notes = self._documents(transcripts), list[str]()
+            if path.exists() and self._to != "html":
+                backup, notes = pipeline.write_merged(list(documents), path, overwrite=overwrite)
+            else:
+                backup = pipeline.write(documents, path, overwrite=overwrite, frames=self._frames)
+            kept = f"The earlier file held work that this one lacks. It is kept as {backup}."
+            yield path, [*notes, kept] if backup else notes
 
     def download(self) -> tuple[str, bytes]:
         """One file's name and content: a zip archive, where the format needs several."""
         alone = len(self._transcripts) == 1
         stem = self._transcripts[0].name if alone else self._project.database.path.stem
-        name = f"{stem}-{self._layer.name}"
+        name = f"{stem}-{self._person.name}"
         with TemporaryDirectory(prefix="signloci-") as temporary:
             folder = Path(temporary, "export")
             if self.fits_one_file:

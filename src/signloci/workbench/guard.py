@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from signloci.workbench.store import Project
@@ -24,8 +24,8 @@ _HEADERS = {
     "cross-origin-resource-policy": "same-origin",
     "referrer-policy": "same-origin",
     "x-content-type-options": "nosniff",
-    "cache-control": "no-store",
 }
+_PROXY_HEADERS = ("forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
 _COOKIE_SECONDS = 90 * 24 * 3600
 
 
@@ -40,6 +40,19 @@ def _host_name(header: str) -> str:
     """`[::1]:8000` gives `::1`."""
     name, colon, port = header.lower().rpartition(":")
     return (name if colon and port.isdigit() else header.lower()).strip("[]")
+
+
+def _is_proxied(request: Request) -> bool:
+    """A proxy makes everybody look local. nginx adds no header unasked, but speaks HTTP/1.0."""
+    return request.scope["http_version"] == "1.0" or any(
+        header in request.headers for header in _PROXY_HEADERS
+    )
+
+
+def _refusal(request: Request, status: int, problem: str, reason: str = "") -> Response:
+    if request.scope["path"].startswith("/api/"):
+        return JSONResponse({"error": problem, "reason": reason}, status)
+    return PlainTextResponse(problem, status)
 
 
 class Guard:
@@ -57,7 +70,9 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
+                headers = MutableHeaders(scope=message)
+                headers.update(_HEADERS)
+                headers.setdefault("cache-control", "no-store")
             await send(message)
 
         if scope["type"] == "http":
@@ -67,18 +82,27 @@ class Guard:
     async def _answer(self, request: Request) -> Response | None:
         """A refusal, or the welcome to a link, or None if the request may go on."""
         if not self._is_our_host(request):
-            return PlainTextResponse("Open the address that signloci printed.", 403)
+            return _refusal(request, 403, "Open the address that signloci printed.")
+        if not self._owner_secret and _is_proxied(request):
+            problem = "To share through a proxy, start signloci serve with --server-name."
+            return _refusal(request, 403, problem)
         if not self._is_our_page(request):
-            return PlainTextResponse("Another site may not use this workbench.", 403)
+            return _refusal(request, 403, "Another site may not use this workbench.")
+        if request.headers.get("x-signloci", self._project.id) != self._project.id:
+            problem = (
+                "Another project is being served at this address now. Nothing was saved in it."
+            )
+            return _refusal(request, 412, problem, "project")
         joining = request.scope["path"].startswith(JOIN)
         secret = request.cookies.get(self._cookie, "")
         if joining:
             secret = request.scope["path"].removeprefix(JOIN)
         request.state.visitor = await self._visitor(secret)
         if request.state.visitor is None:
-            return PlainTextResponse(
-                "This workbench needs your own secret link. Ask the person who runs it.", 401
-            )
+            problem = "This workbench needs your own secret link. Ask the person who runs it."
+            if secret:
+                problem = "Your link no longer works. Ask for a new link. Your work is kept."
+            return _refusal(request, 401, problem, "link")
         if not joining:
             return None
         welcome = RedirectResponse("/", 303)
@@ -110,4 +134,4 @@ class Guard:
             secret.encode(), self._owner_secret.encode()
         ):
             return OWNER
-        return await run_in_threadpool(self._project.layer_of_secret, secret)
+        return await run_in_threadpool(self._project.team.layer_of_secret, secret)

@@ -1,15 +1,18 @@
-"""A layer as Documents: a person's labels laid over the transcript's and the models' own."""
+"""An annotator's work as Documents: one more layer on the transcript, shown by the one view."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
-from signloci.coref.referents import is_participant
-from signloci.document import LABELS, Chain, Document, Kind, Sign
-from signloci.document.fields import NUMBERED_CHAIN as MODEL_ID
-from signloci.workbench import edits
-from signloci.workbench.edits import Labels
-from signloci.workbench.store import Layer, Project
+from signloci.coref.referents import participants, referent_of
+from signloci.document import LABELS, Author, Document, Layer, Sign, merge, stages, view
+from signloci.document.fields import DRAFT, ENTITY_NAME
+from signloci.document.layers import MODEL, with_values
+from signloci.workbench.labels import Labels
+from signloci.workbench.numbers import Numbers
+from signloci.workbench.store import Project
+from signloci.workbench.team import Annotator
 
 
 def read_layers(path: str | PathLike[str], *, final: bool = False) -> dict[str, list[Document]]:
@@ -17,140 +20,120 @@ def read_layers(path: str | PathLike[str], *, final: bool = False) -> dict[str, 
     with Project(Path(path)) as project:
         transcripts = [transcript.id for transcript in project.transcripts()]
         return {
-            layer.name: [own_document(project, key, layer) for key in transcripts]
-            for layer in project.layers()
-            if final or not layer.final
+            person.name: [own_document(project, key, person) for key in transcripts]
+            for person in project.team.present()
+            if final or not person.final
         }
 
 
-def own_document(project: Project, transcript: int, layer: Layer) -> Document:
+def own_document(project: Project, transcript: int, person: Annotator) -> Document:
     """Without the labels that came in the file, on which every two layers would agree."""
-    document = project.document(transcript)
-    for sign in document.signs:
-        sign.human = frozenset()
-    remove_drafts(document)
-    return lay_over(document, edits.labels(project, transcript, layer.id))
+    labels = project.labels(transcript, person.id).read()
+    return Stack(project.document(transcript), person.name).alone(labels)
 
 
-def layer_documents(
-    project: Project, layer: Layer, transcripts: Iterable[int], *, drafts: bool
-) -> Iterator[Document]:
-    """Ready to write. With `drafts`, the models' labels stand wherever no person gave one."""
-    for transcript in transcripts:
-        document = project.document(transcript)
-        document.source = project.elan_source(transcript)
-        if not drafts:
-            remove_drafts(document)
-        yield lay_over(document, edits.labels(project, transcript, layer.id))
+def is_label(field: str) -> bool:
+    """Whether a field is one of the model of annotation, and not the workbench's own."""
+    return field in LABELS or field == ENTITY_NAME or field.startswith(DRAFT)
 
 
-def remove_drafts(document: Document) -> None:
-    """Take out all that a model said. Lexical glosses stay: they follow from the convention."""
-    for utterance in document.utterances:
-        utterance.drafts = {}
-        for sign in utterance.signs:
-            for field in LABELS:
-                if field not in sign.human and field != "lexical":
-                    setattr(sign, field, "")
-            sign.link = sign.tag_confidence = None
-            if "chain" not in sign.human:
-                sign.confidence = None
+class Stack:
+    """A transcript with the models' layers and the file's, on which a person's labels are laid.
 
-
-def lay_over(document: Document, labels: Labels) -> Document:
-    signs = document.signs
-    before = {chain.id: _Naming(chain) for chain in document.chains}
-    for field in edits.SIGN_FIELDS:
-        for item, label in labels[field].items():
-            _set(signs[int(item)], field, label.value)
-    _add_answers(signs, labels)
-
-    placed = {signs[int(item)] for item in labels["chain"]}
-    for chain in document.chains:
-        given = labels["chain_name"].get(chain.id)
-        name = (given and given.value) or _name(chain, before.get(chain.id))
-        for sign in chain.signs:
-            if given or sign in placed or "referent" not in sign.human:
-                sign.referent = name
-            if sign in placed or (given and "chain" in sign.human):
-                sign.human |= {"referent"}
-    for sign in signs:
-        antecedent = sign.link.antecedent if sign.link else None
-        if antecedent is not None and signs[antecedent].chain != sign.chain:
-            sign.link = None
-    _adopt(signs, {sign.chain for sign in placed})
-    return document
-
-
-def _adopt(signs: list[Sign], worked_on: set[str]) -> None:
-    """Turn c3 into p3 once a person has put a sign in it.
-
-    To a resolver, a person's label with a model's id vouches for every sign of that chain.
+    Each method shows them on the one `document`, and returns it.
     """
-    taken = {sign.chain for sign in signs}
-    renamed = {}
-    for chain in filter(MODEL_ID.fullmatch, sorted(worked_on)):
-        renamed[chain] = f"p{chain[1:]}"
-        while renamed[chain] in taken:
-            renamed[chain] += "b"
-    for sign in signs if renamed else ():
-        sign.chain = renamed.get(sign.chain, sign.chain)
-        if sign.link:
-            source, goal = (renamed.get(chain, chain) for chain in sign.link.arguments)
-            sign.link.arguments = source, goal
+
+    def __init__(self, document: Document, person: str) -> None:
+        self.document = document
+        self._author = Author("person", person)
+        self._from_file = [layer for layer in document.layers if layer.is_checked]
+        self._first_models = [layer for layer in document.layers if not layer.is_checked]
+        self._models = self._first_models
+
+    def with_drafts(self, labels: Labels) -> Document:
+        """Over the suggestions as they last were."""
+        own, carried = self._layers(labels)
+        return self._show(*self._models, carried, *self._from_file, own)
+
+    def without_drafts(self, labels: Labels) -> Document:
+        return self._show(*self._convention(), *self._from_file, self._layers(labels)[0])
+
+    def alone(self, labels: Labels) -> Document:
+        return self._show(*self._convention(), self._layers(labels)[0])
+
+    def followed(self, labels: Labels, resolver: stages.Stage, numbers: Numbers) -> Document:
+        """With the suggestions made anew around the labels.
+
+        It always starts from the first suggestions, so the same labels give the same result.
+        """
+        self._models = self._first_models
+        own, carried = self._layers(labels)
+        if not own.columns.keys() & {"chain", "function", "upos", "name", "lexical"}:
+            return self.with_drafts(labels)
+        self.document.layers = with_values([*self._models, carried, *self._from_file, own])
+        view.show(self.document)
+
+        def label(document: Document) -> Layer:
+            layer, signs = resolver.label(document), document.signs
+            known = {sign.chain for sign in signs}
+            ids = new_ids(layer.columns.get("chain", {}), signs, known, numbers)
+            return _with_carried(merge.renamed(layer, ids) if ids else layer, carried)
+
+        stages.run(self.document, resolver._replace(label=label))
+        self._models = [layer for layer in self.document.layers if not layer.is_checked]
+        return self.document
+
+    def _layers(self, labels: Labels) -> tuple[Layer, Layer]:
+        """The person's own values, and the model's that their edits took along."""
+        own, carried = Layer(self._author), Layer(MODEL)
+        for field in filter(is_label, list(labels)):
+            for item, label in labels[field].items():
+                (carried if label.origin == "carried" else own).put(field, item, label.value)
+        return own, carried
+
+    def _convention(self) -> list[Layer]:
+        """Lexical glosses follow from the convention, so they are no model's opinion."""
+        return [layer.without(layer.columns.keys() - {"lexical"}) for layer in self._first_models]
+
+    def _show(self, *layers: Layer) -> Document:
+        document = self.document
+        document.layers = with_values(layers)
+        view.show(document)
+        if names := _missing_names(document):
+            document.layers.insert(0, Layer(MODEL, {ENTITY_NAME: names}))
+            view.show(document)
+        return document
 
 
-def _set(sign: Sign, field: str, value: str) -> None:
-    """Give a person's label, and drop what a model said that rested on its own."""
-    changed = getattr(sign, field) != value
-    setattr(sign, field, value)
-    sign.human |= {field}
-    if field == "upos":
-        sign.tag_confidence = None
-        if changed and "xpos" not in sign.human:
-            sign.xpos = ""
-    elif field == "chain":
-        sign.confidence = None
-        if changed:
-            sign.link, sign.referent = None, ""
+def new_ids(
+    chains: Mapping[str, str], signs: Sequence[Sign], known: Collection[str], numbers: Numbers
+) -> dict[str, str]:
+    """For each of a resolver's chains that is not `known`, an id that no layer uses otherwise."""
+    first: dict[str, str] = {}
+    for sign in signs:
+        if (chain := chains.get(sign.id)) and chain not in known:
+            first.setdefault(chain, sign.id)
+    return dict(zip(first, numbers.new_chains(list(first.values()), known), strict=True))
 
 
-def _add_answers(signs: list[Sign], labels: Labels) -> None:
-    """How sure the annotator was of each point, and the words that they highlighted for it."""
-    for item, label in labels["certainty"].items():
-        if label.value:
-            sign = signs[int(item)]
-            sign.confidence = edits.CERTAINTY[label.value]
-            sign.extra = {**(sign.extra or {}), "certainty": label.value}
-    for item, label in labels["words"].items():
-        if words := edits.words_of(label.value):
-            sign = signs[int(item)]
-            sign.extra = {
-                **(sign.extra or {}),
-                "words": " ".join(word.text for word in words),
-                "word_places": " ".join(f"{w.utterance}:{w.language}:{w.offset}" for w in words),
-            }
+def _with_carried(layer: Layer, carried: Layer) -> Layer:
+    """A merge or a split holds, even where the resolver would now think otherwise."""
+    chains = layer.columns.get("chain", {})
+    kept = carried.columns.get("chain", {})
+    differing = {id: "" for id, chain in kept.items() if chains.get(id) != chain}
+    columns = layer.less({"link": differing, "confidence": differing}).columns
+    names = layer.columns.get(ENTITY_NAME, {})
+    for chain, name in carried.columns.get(ENTITY_NAME, {}).items():
+        names[chain] = names.get(chain) or name
+    return Layer(layer.author, columns | {"chain": chains | kept, ENTITY_NAME: names})
 
 
-class _Naming:
-    """What a chain was called before anybody edited it, and whether after one of its signs."""
-
-    def __init__(self, chain: Chain) -> None:
-        self.name = chain.referent
-        self.is_gloss = any(sign.gloss == self.name for sign in chain.signs)
-
-
-def is_self(sign: Sign) -> bool:
-    """I or MY."""
-    return sign.reading.person == 1 and is_participant(sign)
-
-
-def _name(chain: Chain, before: _Naming | None) -> str:
-    """A chain keeps its name until the sign that gave it leaves. The page has the same rule."""
-    if before and before.name:
-        stayed = any(sign.gloss == before.name for sign in chain.signs)
-        if stayed or not before.is_gloss:
-            return before.name
-    glosses = (sign.gloss for sign in chain.signs if sign.kind is not Kind.POINT)
-    signers = (sign.signer for sign in chain.signs if is_self(sign))
-    return next(glosses, "") or next(signers, "")
+def _missing_names(document: Document) -> dict[str, str]:
+    """For the chains that no resolver has seen, by the rule that resolvers use."""
+    signs, places = document.signs, defaultdict(list)
+    for place, sign in enumerate(signs):
+        if sign.chain and not sign.referent and "referent" not in sign.human:
+            places[sign.chain].append(place)
+    meant = participants(document) if places else {}
+    names = {chain: referent_of(each, signs, meant, {}) for chain, each in places.items()}
+    return {chain: name for chain, name in names.items() if name}

@@ -1,9 +1,11 @@
 """The FastAPI app, and the socket that it listens on."""
 
+import hashlib
 import secrets
 import socket
 from collections.abc import Awaitable, Callable, Iterable
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import uvicorn
 from fastapi import FastAPI, Request, Response
@@ -14,22 +16,24 @@ from signloci.support.errors import SignlociError
 from signloci.workbench import api
 from signloci.workbench.database import StorageError
 from signloci.workbench.guard import JOIN, Guard, is_loopback
+from signloci.workbench.refusals import Refusal
 from signloci.workbench.service import Workbench
-from signloci.workbench.store import NotFound
 
 DEFAULT_PORT = 8737
 _TYPES = {
     ".html": "text/html",
     ".css": "text/css",
     ".js": "text/javascript",
+    ".mjs": "text/javascript",
     ".svg": "image/svg+xml",
+    ".txt": "text/plain",
 }
-_STATUS = {api.Forbidden: 403, NotFound: 404, api.TooLarge: 413, StorageError: 503}
 
 
 def _explain(_: Request, error: Exception) -> Response:
-    status = next((code for kind, code in _STATUS.items() if isinstance(error, kind)), 400)
-    return api.as_json({"error": str(error)}, status)
+    if isinstance(error, Refusal):
+        return api.as_json({"error": str(error), **error.details}, error.status)
+    return api.as_json({"error": str(error)}, 503 if isinstance(error, StorageError) else 400)
 
 
 def _add_page(app: FastAPI) -> None:
@@ -42,8 +46,12 @@ def _add_page(app: FastAPI) -> None:
 
 
 def _constant(content: bytes, media_type: str) -> Callable[[Request], Awaitable[Response]]:
-    async def respond(_: Request) -> Response:
-        return Response(content, media_type=media_type)
+    headers = {"etag": f'"{hashlib.sha256(content).hexdigest()[:20]}"', "cache-control": "no-cache"}
+
+    async def respond(request: Request) -> Response:
+        if request.headers.get("if-none-match") == headers["etag"]:
+            return Response(status_code=304, headers=headers)
+        return Response(content, headers=headers, media_type=media_type)
 
     return respond
 
@@ -78,6 +86,22 @@ def _listen(host: str, port: int | None) -> socket.socket:
     )
 
 
+def _host_of(name: str) -> str:
+    """Of `lab.example.org`, or of a proxy's address such as `https://lab.example.org:8443`."""
+    if "://" not in name:
+        return name
+    try:
+        parts = urlsplit(name)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.path in ("", "/"):
+            return parts.hostname
+    except ValueError:
+        pass
+    raise SignlociError(
+        f"{name} cannot be the workbench's address.",
+        "Give it a host name of its own and no path, such as https://signs.example.org",
+    )
+
+
 class Server:
     """Listens from the moment that it is made, so its links can be printed before `run`."""
 
@@ -90,6 +114,8 @@ class Server:
         certificate: Path | None = None,
     ) -> None:
         names = list(names)
+        proxy = next((name.rstrip("/") for name in names if "://" in name), "")
+        names = list(map(_host_of, names))
         self._socket = _listen(host, port)
         address, port = self._socket.getsockname()[:2]
         # A name means a proxy or tunnel in front, so others can reach even a loopback address.
@@ -97,7 +123,8 @@ class Server:
         everywhere = address in ("0.0.0.0", "::")
         names.append(socket.gethostname() if everywhere else host)
         shown = f"[{names[0]}]" if ":" in names[0] else names[0]
-        self.address = f"{'https' if certificate else 'http'}://{shown}:{port}"
+        self.address = proxy or f"{'https' if certificate else 'http'}://{shown}:{port}"
+        self.port = port
         self._secret = secrets.token_urlsafe(24) if self.is_shared else ""
         config = uvicorn.Config(
             create_app(workbench, self._secret, names),

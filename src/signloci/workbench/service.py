@@ -1,133 +1,108 @@
 """One running workbench: a project, and what the user chose when starting it."""
 
-import tempfile
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import lru_cache
-from itertools import combinations
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import msgspec
-from msgspec import Struct, structs
+from msgspec.structs import replace
 
-from signloci import conventions, pipeline
-from signloci.document import Document
-from signloci.formats import recordings as media
-from signloci.metrics import agreement
-from signloci.support.errors import SignlociError
-from signloci.workbench import edits, export, layers, payloads, settle
-from signloci.workbench.store import Annotate, Layer, NotFound, Project
+from signloci.workbench import edits, settle
+from signloci.workbench.desks import Desk
+from signloci.workbench.intake import Choices, Intake
+from signloci.workbench.learning import Learning
+from signloci.workbench.media import Recordings
+from signloci.workbench.models import Models
+from signloci.workbench.outline import Outline
+from signloci.workbench.refusals import Conflict
+from signloci.workbench.store import Project, Transcript, sha256
+from signloci.workbench.team import Annotator
 
-_OPEN_TRANSCRIPTS = 12
+if TYPE_CHECKING:
+    from signloci.workbench.search import Search
 
-
-class Settings(Struct, kw_only=True):
-    media: Iterable[Path] = ()  # the only folders whose videos are served
-    blind: bool = False  # for every layer, whatever its own setting
-    annotate: Annotate = pipeline.annotate
-    read: Mapping[str, Any] = {}  # keyword arguments of pipeline.read_all, for dropped files
-
-
-class _Opened(Struct):
-    outline: Document  # without utterances, so that a dozen long transcripts take little memory
-    transcript: msgspec.Raw
-    suggestions: bytes
+_OPEN_TRANSCRIPTS = 16
+_OPEN_DESKS = 32  # a team's worth; one takes about 1 MB for each 1,000 signs
 
 
 class Workbench:
-    def __init__(self, project: Project, settings: Settings) -> None:
-        self.project = project
-        self.settings = settings
-        self._library = media.Library(settings.media)
-        self._adding = threading.Lock()
-        self._opening = threading.Lock()
-        self._cached_open = lru_cache(_OPEN_TRANSCRIPTS)(self._open)
+    """`media` are the folders whose videos are served. `blind` holds for every layer."""
 
-    def layers(self) -> list[Layer]:
-        return [self._as_served(layer) for layer in self.project.layers()]
+    def __init__(
+        self,
+        project: Project,
+        models: Models,
+        *,
+        media: Iterable[Path] = (),
+        blind: bool = False,
+        choices: Choices | None = None,
+    ) -> None:
+        self.project, self.models, self.blind = project, models, blind
+        self.intake = Intake(project, models, choices)
+        self.recordings = Recordings(project, self.intake, media)
+        self.learning = Learning(project, models, self.intake)
+        self._opening = threading.RLock()
+        self._outline = lru_cache(_OPEN_TRANSCRIPTS)(self._new_outline)
+        self._desk = lru_cache(_OPEN_DESKS)(self._new_desk)
+        self._search: Search | None = None
 
-    def layer(self, layer: int) -> Layer:
-        return self._as_served(self.project.layer(layer))
+    def as_served(self, person: Annotator) -> Annotator:
+        return replace(person, blind=person.blind or self.blind)
 
-    def _as_served(self, layer: Layer) -> Layer:
-        return structs.replace(layer, blind=layer.blind or self.settings.blind)
-
-    def _opened(self, transcript: int) -> _Opened:
-        """The page asks for both parts at once, and the second request waits for the first."""
+    def outline(self, transcript: int) -> Outline:
+        """The page asks for a transcript and its view at once, and one waits for the other."""
         with self._opening:
-            return self._cached_open(self.project.transcript(transcript).id)
+            return self._outline(self.project.transcript(transcript))
 
-    def _open(self, transcript: int) -> _Opened:
-        document = self.project.document(transcript)
-        return _Opened(
-            structs.replace(document, utterances=[]),
-            msgspec.Raw(msgspec.json.encode(payloads.transcript(document))),
-            msgspec.json.encode(payloads.suggestions(document)),
-        )
+    def _new_outline(self, about: Transcript) -> Outline:
+        with self.project.database.snapshot():
+            return Outline(self.project.transcript(about.id), self.project.document(about.id))
+
+    def desk(self, person: Annotator, transcript: int) -> Desk:
+        with self._opening:
+            return self._desk(replace(person, has_link=False), self.outline(transcript))
+
+    def _new_desk(self, person: Annotator, outline: Outline) -> Desk:
+        return Desk(self.project, outline, person, self.models.follower(outline.about.id))
 
     def transcript(self, transcript: int) -> dict[str, Any]:
-        opened = self._opened(transcript)
-        views = payloads.views(opened.outline, self.project.tracks(transcript), self._library)
-        return {"transcript": opened.transcript, **views}
+        videos, tracks = self.recordings.videos(transcript), self.project.tracks.of(transcript)
+        return self.outline(transcript).payload | {"videos": videos, "tracks": tracks}
 
-    def suggestions(self, transcript: int) -> msgspec.Raw:
-        return msgspec.Raw(self._opened(transcript).suggestions)
-
-    def video(self, transcript: int, number: int) -> Path:
-        document = self._opened(transcript).outline
-        for named in payloads.recordings(document)[number : number + 1]:
-            if path := self._library.find(named, document.path):
-                return path
-        raise NotFound("This video is in none of the folders named with --media.")
-
-    def hints(self, document: Document) -> list[str]:
-        """What to tell the user if a transcript names videos and none can be shown."""
-        named = [each for each in document.media if not each.is_sound]
-        path = Path(document.path).absolute().as_posix()
-        if not named or any(media.remote_url(e) or self._library.find(e, path) for e in named):
-            return []
-        name, playable = named[0].file_name, media.playable_name(named[0])
-        convert = f"convert it to {playable} and " if playable != name else ""
-        return [f"To see {name}, {convert}name its folder: --media FOLDER"]
-
-    def upload(
-        self, name: str, content: bytes, options: Mapping[str, Any]
-    ) -> list[tuple[str, bool]]:
-        """Add a dropped file. It is read in an empty folder, so it can refer to nothing else."""
-        if options.get("convention") not in (None, *conventions.NAMES):
-            raise SignlociError(f"The conventions are {', '.join(conventions.NAMES)}.")
-        reading = {**self.settings.read, **options, "pose": False, "video": ()}
-        with self._adding, tempfile.TemporaryDirectory(prefix="signloci-") as folder:
-            path = Path(folder, export.safe_name(name))
+    def save(
+        self, person: Annotator, transcript: int, edit: edits.Edit, since: str | None
+    ) -> dict[str, Any]:
+        """The reply to an edit. With `since`, it has what changed since the view of that stamp."""
+        while True:
+            desk = self.desk(person, transcript)
             try:
-                path.write_bytes(content)
-            except OSError as error:
-                raise SignlociError(f"cannot be stored ({error.strerror}).", path=name) from None
-            try:
-                documents = pipeline.read_all(path, **reading)
-                added = self.project.add(documents, self.settings.annotate)
-                return [(each.name, each.is_new) for each in added]
-            except SignlociError as error:
-                raise type(error)(str(error).replace(str(path), name)) from None
+                title = edits.save(self.project, desk, edit)
+            except edits.Outdated:
+                continue
+            except Conflict as conflict:
+                if since is not None:
+                    conflict.details["view"] = desk.news(since)
+                raise
+            return {
+                "title": title,
+                "view": None if since is None else desk.news(since, after_edit=True),
+            }
 
-    def compare(self, transcript: int) -> dict[str, Any]:
-        """Where the annotators differ on a transcript, and how well each two of them agree."""
-        everybody = self.project.layers()
-        labels = {layer.id: edits.labels(self.project, transcript, layer.id) for layer in everybody}
-        people = [layer for layer in everybody if not layer.final and labels[layer.id]]
-        final = next((labels[layer.id] for layer in everybody if layer.final), edits.no_labels())
-        signs = self.project.document(transcript).signs
-        found = settle.compare({layer.id: labels[layer.id] for layer in people}, final, signs)
-        own = {layer.id: layers.own_document(self.project, transcript, layer) for layer in people}
-        return {
-            **structs.asdict(found),
-            "people": people,
-            "pairs": [
-                {
-                    "layers": (first, second),
-                    "scores": agreement.compare([own[first]], [own[second]]),
-                }
-                for first, second in combinations(own, 2)
-            ],
-        }
+    def comparison(self, transcript: int, since: str) -> dict[str, Any]:
+        outline, project = self.outline(transcript), self.project
+        revisions = [
+            project.labels(transcript, e).revision() for e in project.layers_on(transcript)
+        ]
+        stamp = sha256(repr((outline.about, revisions, project.team.everybody())).encode())[:16]
+        return {"stamp": stamp} | (
+            {"same": True} if stamp == since else settle.payload(project, outline)
+        )
+
+    @property
+    def search(self) -> "Search":
+        """Made at the first search, since Polars takes a while to import."""
+        from signloci.workbench.search import Search
+
+        self._search = self._search or Search(self.project, self.models)
+        return self._search

@@ -1,89 +1,78 @@
-"""A project: its own copies of transcripts, their pose tracks, and a layer for each annotator."""
+"""A project: its own copies of transcripts, their pose, and a layer for each annotator."""
 
 import hashlib
-import secrets
-import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from itertools import chain, count
-from pathlib import Path, PurePosixPath
-from typing import NamedTuple, Self
+from pathlib import Path
+from typing import Any, Self
 
-from msgspec import Struct, structs
+import msgspec
+from msgspec import Struct
 
-from signloci.document import Document, PoseTrack
+from signloci.document import Document, Media
 from signloci.formats import jsonl
-from signloci.support import files, limits
 from signloci.support.errors import SignlociError
-from signloci.workbench.database import Database
-
-FINAL = "Final"
-PART_FRAMES = 250
-_NAME_CHARACTERS = 60
-
-_VERSIONS = """documents AS earlier JOIN documents AS later USING (path, name_in_original)
-    WHERE path != '' AND earlier.id < later.id"""
-_REPLACED = f"SELECT earlier.id FROM {_VERSIONS}"
-
-Annotate = Callable[[Document], object]
+from signloci.workbench.answered import answered_in_file
+from signloci.workbench.database import VERSION, Database
+from signloci.workbench.labels import Stored
+from signloci.workbench.numbers import Numbers
+from signloci.workbench.refusals import NotFound
+from signloci.workbench.team import Team
+from signloci.workbench.tracks import Tracks
 
 
-class NotFound(SignlociError):
-    """No such transcript, layer or recording."""
-
-
-class Added(NamedTuple):
-    document: Document
-    id: int
-    name: str  # in the project
-    is_new: bool
-
-
-class Transcript(Struct):
+class Transcript(Struct, frozen=True):
     id: int
     name: str
+    file: int
+    name_in_file: str
+    version: int
+    revision: int
     signs: int
     points: int
+    answered: int
+    unread: int
 
 
-class Layer(Struct):
+class File(Struct):
     id: int
     name: str
-    blind: bool
-    final: bool
-    has_link: bool
+    sha256: str
+    path: str
+    choices: dict[str, Any]
 
 
-class Track(Struct):
-    id: int
-    signer: str
-    fps: float
-    width: int
-    height: int
-    origin_ms: int
-    frames: int
+class Progress(Struct):
+    transcript: int
+    layer: int
+    done: int
+    skipped: int
+    conflicts: int
+    edited: str
 
 
-def _sha256(data: bytes) -> str:
+_TRANSCRIPTS = f"SELECT {', '.join(Transcript.__struct_fields__)} FROM transcripts"
+
+
+def sha256(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def _tidy(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).split())
-
-
-def _original(document: Document) -> bytes:
-    """The bytes that a Document was read from, or JSON Lines for one that was made in memory."""
-    if isinstance(document.source, bytes):
-        return document.source
-    if document.path and Path(document.path).is_file():
-        return files.read_bytes(Path(document.path))
-    return b"".join(jsonl.dump([document]))
-
-
 class Project:
+    """With `create` it is made if need be, and one from an earlier release is migrated for good.
+
+    Without, such a project is migrated in a temporary copy, and the file stays as it is.
+    """
+
     def __init__(self, path: Path, *, create: bool = False) -> None:
         self.database = Database(path, create=create)
+        self.backup: Path | None = None  # of the project as it was before it was migrated
+        if self.database.version < VERSION:
+            from signloci.workbench import migration
+
+            self.backup = migration.migrate(self.database, in_place=create)
         self.id: str = self.database.rows("SELECT id FROM project")[0][0]
+        self.team, self.tracks = Team(self.database), Tracks(self.database)
 
     def __enter__(self) -> Self:
         return self
@@ -91,211 +80,196 @@ class Project:
     def __exit__(self, *_: object) -> None:
         self.database.close()
 
-    # Transcripts
+    @property
+    def uploads(self) -> Path:
+        """The folder for the video and pose that are dropped onto the page."""
+        path = self.database.path.absolute()
+        return path.with_name(f"{path.name}-media")
 
-    def add(
-        self,
-        documents: Iterable[Document],
-        annotate: Annotate,
-        subfolders: Mapping[str, PurePosixPath] = {},
-    ) -> Iterator[Added]:
-        """Annotate and store each document, one at a time. `subfolders` are by a document's path.
+    def labels(self, transcript: int, layer: int) -> Stored:
+        return Stored(self.database, transcript, layer)
 
-        One that is there already stays as it is, but gains any pose track that it lacked. One whose
-        file has changed is a new version, which takes the name and the pose of the last.
-        """
-        path, original, digest = "", b"", ""
-        for document in documents:
-            if not document.path or document.path != path:
-                path, original = document.path, _original(document)
-                digest = _sha256(original)
-            known = self.database.rows(
-                "SELECT id FROM documents WHERE original = ? AND name_in_original = ?"
-                f" AND signs = ? AND id NOT IN ({_REPLACED})",
-                *(digest, document.name, len(document.signs)),
-            )
-            if known:
-                transcript = known[0][0]
-                with self.database.transaction():
-                    self._add_tracks(transcript, document.pose)
-            else:
-                annotate(document)
-                folder = subfolders.get(path, PurePosixPath())
-                name = f"{folder}/{document.name}" if folder.parts else document.name
-                transcript = self._insert(document, name, original, digest)
-            yield Added(document, transcript, self.transcript(transcript).name, not known)
+    def numbers(self, transcript: int) -> Numbers:
+        return Numbers(self.database, transcript)
 
-    def _insert(self, document: Document, name: str, original: bytes, digest: str) -> int:
-        content = b"".join(jsonl.dump([document]))
-        path = Path(document.path)
+    def progress(self) -> list[Progress]:
+        rows = self.database.rows(
+            "SELECT progress.transcript, progress.layer, done, skipped, conflicts,"
+            " strftime('%Y-%m-%dT%H:%M:%SZ', made) FROM progress JOIN edits ON edit = id"
+        )
+        return [Progress(*row) for row in rows]
+
+    def layers_on(self, transcript: int) -> list[int]:
+        """Those that have worked on it."""
+        query = "SELECT layer FROM progress WHERE transcript = ? ORDER BY layer"
+        return [layer for (layer,) in self.database.rows(query, transcript)]
+
+    # Files
+
+    def files(self, where: str = "1", *values: object) -> list[File]:
+        rows = self.database.rows(
+            "SELECT id, name, sha256, path, choices FROM files JOIN originals ON original = sha256"
+            f" WHERE {where} ORDER BY id",
+            *values,
+        )
+        return [File(*row[:4], msgspec.json.decode(row[4])) for row in rows]  # type: ignore[call-arg]
+
+    def file(self, file: int) -> File:
+        for found in self.files("id = ?", file):
+            return found
+        raise NotFound("This project has no such file.")
+
+    def waiting(self) -> list[File]:
+        """Those that were dropped and could not be read."""
+        return self.files("id NOT IN (SELECT file FROM transcripts)")
+
+    def content(self, file: File) -> bytes:
+        query = "SELECT content FROM originals WHERE sha256 = ?"
+        return bytes(self.database.rows(query, file.sha256)[0][0])
+
+    def put_file(self, file: File, content: bytes) -> int:
+        """Add a file, if its id is 0, or else change it."""
         with self.database.transaction() as sql:
             sql.execute(
                 "INSERT OR IGNORE INTO originals VALUES (?, ?, ?)",
-                (digest, files.plain_name(path).name, original),
+                (file.sha256, file.name, content),
             )
-            [(transcript,)] = self.database.rows(
-                "INSERT INTO documents (name, original, name_in_original, is_elan, path, signs,"
-                " points, jsonl) VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-                *(self._free_name(name), digest, document.name, isinstance(document.source, bytes)),
-                path.resolve().as_posix() if document.path else "",
-                *(len(document.signs), len(document.points), content),
+            [(key,)] = self.database.rows(
+                "INSERT INTO files VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE"
+                " SET original = ?2, path = ?3, choices = ?4 RETURNING id",
+                *(file.id or None, file.sha256, file.path),
+                msgspec.json.encode(file.choices).decode(),
             )
-            self._add_tracks(transcript, document.pose)
-            for last in self.earlier_versions(transcript)[:1]:
-                name, rename = (
-                    self.transcript(last).name,
-                    "UPDATE documents SET name = ? WHERE id = ?",
-                )
-                sql.execute(rename, (self._free_name(f"{name} (earlier)"), last))
-                sql.execute(rename, (name, transcript))
-                sql.execute(
-                    "UPDATE OR IGNORE tracks SET document = ? WHERE document = ?",
-                    (transcript, last),
-                )
-        return int(transcript)
+        return int(key)
 
-    def _free_name(self, name: str) -> str:
-        """Another file of the same name is `story (2)`."""
-        taken = {each.casefold() for (each,) in self.database.rows("SELECT name FROM documents")}
-        names = chain([name], (f"{name} ({number})" for number in count(2)))
-        return next(name for name in names if name.casefold() not in taken)
-
-    def earlier_versions(self, transcript: int) -> list[int]:
-        """What was added from the same file before it changed, the latest first."""
-        query = f"{_REPLACED} AND later.id = ? ORDER BY earlier.id DESC"
-        return [key for (key,) in self.database.rows(query, transcript)]
-
-    def _add_tracks(self, transcript: int, pose: dict[str, PoseTrack]) -> None:
-        for signer, track in pose.items():
-            added = self.database.rows(
-                "INSERT OR IGNORE INTO tracks VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-                *(transcript, signer, float(track.fps), int(track.width), int(track.height)),
-                *(int(track.origin_ms), len(track.points)),
-            )
-            for first in range(0, len(track.points) if added else 0, PART_FRAMES):
-                points = track.points[first : first + PART_FRAMES].astype("<f4").tobytes()
-                self.database.rows(
-                    "INSERT INTO track_parts VALUES (?, ?, ?)",
-                    *(added[0][0], first // PART_FRAMES, points),
-                )
-
-    def remove(self, transcript: int) -> None:
-        """Take out a transcript that nobody has worked on."""
-        name = self.transcript(transcript).name
+    def remove_file(self, file: int) -> None:
+        """Unless a transcript is read from it."""
         with self.database.transaction() as sql:
-            for key in transcript, *self.earlier_versions(transcript):
-                if sql.execute("SELECT 1 FROM edits WHERE document = ?", (key,)).fetchone():
-                    raise SignlociError(f"{name} has been worked on, so it stays in the project.")
-                sql.execute("DELETE FROM documents WHERE id = ?", (key,))
             sql.execute(
-                "DELETE FROM originals WHERE sha256 NOT IN (SELECT original FROM documents)"
+                "DELETE FROM files WHERE id = ? AND id NOT IN (SELECT file FROM transcripts)",
+                (file,),
             )
+            sql.execute(
+                "DELETE FROM originals WHERE sha256 NOT IN"
+                " (SELECT original FROM files UNION SELECT original FROM versions)"
+            )
+
+    # Transcripts
 
     def transcripts(self) -> list[Transcript]:
-        """An earlier version is among them only while it holds a label."""
-        rows = self.database.rows(
-            f"SELECT id, name, signs, points FROM documents WHERE id NOT IN ({_REPLACED})"
-            " OR EXISTS (SELECT 1 FROM labels WHERE document = id AND value IS NOT NULL)"
-            " ORDER BY id"
-        )
+        return [Transcript(*row) for row in self.database.rows(f"{_TRANSCRIPTS} ORDER BY id")]
+
+    def transcripts_of(self, file: int) -> list[Transcript]:
+        rows = self.database.rows(f"{_TRANSCRIPTS} WHERE file = ? ORDER BY id", file)
         return [Transcript(*row) for row in rows]
 
     def transcript(self, transcript: int) -> Transcript:
-        query = "SELECT id, name, signs, points FROM documents WHERE id = ?"
-        for row in self.database.rows(query, transcript):
+        for row in self.database.rows(f"{_TRANSCRIPTS} WHERE id = ?", transcript):
             return Transcript(*row)
         raise NotFound("This project has no such transcript.")
 
+    def insert(self, document: Document, name: str, file: int, models: Mapping[str, str]) -> int:
+        with self.database.transaction():
+            [(transcript,)] = self.database.rows(
+                "INSERT INTO transcripts (name, file, name_in_file) VALUES (?, ?, ?) RETURNING id",
+                *(self._free_name(name), file, document.name),
+            )
+            self.put_document(transcript, document, models)
+        return int(transcript)
+
+    def put_document(
+        self,
+        transcript: int,
+        document: Document,
+        models: Mapping[str, str],
+        *,
+        as_read: bool = True,
+    ) -> None:
+        """`models` says which gave its suggestions. Only a document `as_read` has its source."""
+        answered = answered_in_file(document)
+        content = b"".join(jsonl.dump([document]))
+        with self.database.transaction() as sql:
+            sql.execute(
+                "UPDATE transcripts SET revision = revision + 1, signs = ?, points = ?,"
+                " answered = ?, models = ?, media = ? WHERE id = ?",
+                (
+                    *(len(document.signs), len(document.points), len(answered)),
+                    *(msgspec.json.encode(each).decode() for each in (models, document.media)),
+                    transcript,
+                ),
+            )
+            if as_read:
+                sql.execute(
+                    "UPDATE transcripts SET unread = ?, is_elan = ?, name_in_file = ? WHERE id = ?",
+                    (
+                        *(len(document.unread), isinstance(document.source, bytes)),
+                        *(document.name, transcript),
+                    ),
+                )
+            sql.execute(
+                "INSERT OR REPLACE INTO contents VALUES (?, ?, ?)",
+                (transcript, msgspec.json.encode(answered).decode(), content),
+            )
+            self.numbers(transcript).reserve(sign.chain for sign in document.signs)
+
+    def _free_name(self, name: str) -> str:
+        """Another file of the same name is `story (2)`."""
+        taken = {each.casefold() for (each,) in self.database.rows("SELECT name FROM transcripts")}
+        names = chain([name], (f"{name} ({number})" for number in count(2)))
+        return next(name for name in names if name.casefold() not in taken)
+
+    def remove(self, transcript: int) -> None:
+        """Take out a transcript that nobody has worked on."""
+        with self.database.transaction() as sql:
+            found = self.transcript(transcript)
+            if self.layers_on(transcript):
+                raise SignlociError(f"{found.name} has been worked on, so it stays in the project.")
+            sql.execute("DELETE FROM transcripts WHERE id = ?", (transcript,))
+            self.remove_file(found.file)
+
     def document(self, transcript: int) -> Document:
-        """A fresh copy of a transcript as it was added, with the models' labels."""
-        name = self.transcript(transcript).name
-        query = "SELECT jsonl, path FROM documents WHERE id = ?"
-        [(content, path)] = self.database.rows(query, transcript)
-        [document] = jsonl.loads(content)
-        return structs.replace(document, name=name, path=path)
+        """A fresh copy, with the file's labels and the models'."""
+        for content, name, path in self.database.rows(
+            "SELECT jsonl, name, path FROM contents JOIN transcripts ON transcript = transcripts.id"
+            " JOIN files ON file = files.id WHERE transcript = ?",
+            transcript,
+        ):
+            [document] = jsonl.loads(content)
+            document.name, document.path = name, path
+            return document
+        raise NotFound("This project has no such transcript.")
+
+    def models_of(self, transcript: int) -> dict[str, str]:
+        """What made its suggestions, by stage."""
+        [(models,)] = self.database.rows("SELECT models FROM transcripts WHERE id = ?", transcript)
+        return msgspec.json.decode(models, type=dict[str, str])
 
     def subfolder(self, transcript: int) -> tuple[str, ...]:
         """The folders at the start of its name, if they are the ones that its file lay in."""
-        *folders, _ = self.transcript(transcript).name.split("/")
-        [(path,)] = self.database.rows("SELECT path FROM documents WHERE id = ?", transcript)
-        return tuple(folders) if path.split("/")[-len(folders) - 1 : -1] == folders else ()
+        found = self.transcript(transcript)
+        *folders, _ = found.name.split("/")
+        lay_in = self.file(found.file).path.split("/")[-len(folders) - 1 : -1]
+        return tuple(folders) if lay_in == folders else ()
 
     def elan_source(self, transcript: int) -> bytes | None:
         """The original, if it is an ELAN file: the ELAN writer keeps all its tiers."""
         rows = self.database.rows(
-            "SELECT content FROM originals JOIN documents ON original = sha256"
-            " WHERE id = ? AND is_elan",
-            transcript,
+            "SELECT file FROM transcripts WHERE id = ? AND is_elan", transcript
         )
-        return rows[0][0] if rows else None
+        return self.content(self.file(rows[0][0])) if rows else None
 
-    def tracks(self, transcript: int) -> list[Track]:
-        query = "SELECT id, signer, fps, width, height, origin_ms, frames FROM tracks"
-        return [
-            Track(*row) for row in self.database.rows(f"{query} WHERE document = ?", transcript)
-        ]
+    # Videos
 
-    def track_part(self, track: int, part: int) -> bytes:
-        query = "SELECT points FROM track_parts WHERE track = ? AND part = ?"
-        for (points,) in self.database.rows(query, track, part):
-            return bytes(points)
-        raise NotFound("This project has no pose for that time.")
+    def heading(self, transcript: int) -> Document:
+        """A transcript's name, path and media, with no signs. Chosen videos come first."""
+        about = self.transcript(transcript)
+        query = "SELECT name, signer FROM videos WHERE transcript = ? ORDER BY rowid"
+        chosen = [Media(name, signer=who) for name, who in self.database.rows(query, transcript)]
+        [(named,)] = self.database.rows("SELECT media FROM transcripts WHERE id = ?", transcript)
+        media = [*chosen, *msgspec.json.decode(named, type=list[Media])]
+        return Document(name=about.name_in_file, path=self.file(about.file).path, media=media)
 
-    # Layers
-
-    def layers(self) -> list[Layer]:
-        """The annotators in the order in which they joined, then the final layer."""
-        rows = self.database.rows(
-            "SELECT id, name, blind, final, secret_sha256 FROM layers ORDER BY final, id"
-        )
-        return [Layer(key, name, *map(bool, flags)) for key, name, *flags in rows]
-
-    def layer(self, layer: int) -> Layer:
-        for found in self.layers():
-            if found.id == layer:
-                return found
-        raise NotFound("This project has no such layer.")
-
-    def layer_named(self, name: str) -> Layer | None:
-        wanted = _tidy(name).casefold()
-        return next((layer for layer in self.layers() if layer.name.casefold() == wanted), None)
-
-    def join(self, name: str, *, blind: bool = False) -> Layer:
-        """The layer of this name, made if there is none. An existing one is left as it is."""
-        name = _tidy(name)
-        unprintable = any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name)
-        if not 0 < len(name) <= _NAME_CHARACTERS or unprintable:
-            raise SignlociError(f"A name needs 1 to {_NAME_CHARACTERS} printable characters.")
-        with self.database.transaction() as sql:
-            if known := self.layer_named(name):
-                return known
-            if len(self.layers()) >= limits.PROJECT_LAYERS:
-                raise SignlociError(f"A project has at most {limits.PROJECT_LAYERS} layers.")
-            final = name.casefold() == FINAL.casefold()
-            row = sql.execute(
-                "INSERT INTO layers (name, blind, final) VALUES (?, ?, ?)",
-                (FINAL if final else name, blind, final),
-            )
-        return self.layer(row.lastrowid or 0)
-
-    def set_blind(self, layer: int, blind: bool) -> None:
-        self.database.rows("UPDATE layers SET blind = ? WHERE id = ?", blind, layer)
-
-    def new_secret(self, layer: int) -> str:
-        """The secret of a layer's link. It replaces the last one, and only its hash is kept."""
-        secret = secrets.token_urlsafe(24)
-        query = "UPDATE layers SET secret_sha256 = ? WHERE id = ?"
-        self.database.rows(query, _sha256(secret.encode()), self.layer(layer).id)
-        return secret
-
-    def layer_of_secret(self, secret: str) -> int | None:
-        query = "SELECT id FROM layers WHERE secret_sha256 = ?"
-        rows = self.database.rows(query, _sha256(secret.encode()))
-        return rows[0][0] if rows else None
-
-    def progress(self) -> list[tuple[int, int, int]]:
-        """Transcript, layer and the number of points answered."""
-        return self.database.rows(
-            "SELECT document, layer, count(*) FROM labels"
-            " WHERE field = 'status' AND value = 'done' GROUP BY document, layer"
+    def choose_video(self, transcript: int, name: str, signer: str) -> None:
+        self.database.rows(
+            "INSERT OR REPLACE INTO videos VALUES (?, ?, ?)", transcript, name, signer
         )

@@ -1,117 +1,342 @@
-"""Moving the annotators' labels to a transcript's newest version, after its file has changed."""
+"""Taking in a new version of a transcript: everybody's labels move to it, and none is lost.
 
-import secrets
-from collections import Counter
+`signloci.document.alignment` says which sign is which, and `signloci.document.merge` which side
+wins. A label whose sign is gone waits in its layer, and comes back if a later version has the sign.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterator
 
 import msgspec
 
-from signloci.document import Document
-from signloci.document.alignment import align
-from signloci.workbench import edits
-from signloci.workbench.edits import Change, Edit, Label, Word
-from signloci.workbench.store import Layer, Project
+from signloci.document import Document, Layer, merge, view
+from signloci.document.alignment import Alignment, align, pair_chains
+from signloci.document.fields import DRAFT, ENTITY_NAME
+from signloci.document.layers import MODEL, Columns, combined
+from signloci.document.record import NO_LABEL, fingerprint
+from signloci.formats import jsonl
+from signloci.workbench import words
+from signloci.workbench.labels import CONFLICT, LOST, Clash, Heading, Label, Labels
+from signloci.workbench.layers import Stack, is_label
+from signloci.workbench.models import Models
+from signloci.workbench.moves import Moves
+from signloci.workbench.numbers import number_in
+from signloci.workbench.outline import Outline, copy_of, field_in_words
+from signloci.workbench.store import Project, Transcript
+from signloci.workbench.team import Annotator
+
+UNRELATED = Alignment({}, {}, {})
 
 
-def carry_over(project: Project, transcript: int) -> list[str]:
-    """Returns what to tell the user. A label that cannot be moved stays where it is."""
-    remarks: list[str] = []
-    for earlier in project.earlier_versions(transcript):
-        layers = [each for each in project.layers() if edits.labels(project, earlier, each.id)]
-        if layers:
-            move = _Move(project, earlier, transcript)
-            remarks += (remark for layer in layers for remark in move.layer(layer))
-    return remarks
+class Update:
+    """Making it runs the models. `store` then writes all of it, within a transaction."""
+
+    def __init__(
+        self,
+        project: Project,
+        transcript: Transcript,
+        old: Document,
+        new: Document,
+        alignment: Alignment,
+        models: Models,
+    ) -> None:
+        self.project, self.transcript, self.old, self.new = project, transcript, old, new
+        self._models = models
+        self.numbers = project.numbers(transcript.id)
+        self.old_signs = {sign.id: sign for sign in old.signs}
+        self.edited = new.history.written if new.history else {}
+        chains = {
+            alignment.signs[sign.id]: sign.chain
+            for sign in old.signs
+            if sign.chain and sign.id in alignment.signs
+        }
+        self._start_from(chains)
+        self.numbers.reserve(sign.chain for sign in new.signs)
+        models.suggest(new, self.numbers)
+        self.outline = Outline(transcript, new)
+        self.new_chains = {sign.id: sign.chain for sign in new.signs if sign.chain}
+        self.moves = Moves(alignment.signs, alignment.utterances, self._pair(chains))
+        in_old_file = merge.moved(view.checked_labels(old), alignment)[0]
+        self.in_old_file = merge.renamed(Layer(MODEL, in_old_file), self.moves.chains).columns
+
+    def _start_from(self, chains: dict[str, str]) -> None:
+        """A resolver keeps the ids of an earlier run, so chains keep their numbers."""
+        if "chain" not in combined(each for each in self.new.layers if not each.is_checked):
+            numbered = {id: chain for id, chain in chains.items() if number_in(chain)}
+            self.new.layers = [Layer(MODEL, {"chain": numbered}), *self.new.layers]
+            view.show(self.new)
+
+    def _pair(self, old: dict[str, str]) -> dict[str, str]:
+        """By the signs that name them, and then by their points."""
+        nouns = {id: chain for id, chain in old.items() if not self.outline.is_point(id)}
+        paired = pair_chains(nouns, self.new_chains)
+        taken = set(paired.values())
+        rest = {id: chain for id, chain in old.items() if chain not in paired}
+        free = {id: chain for id, chain in self.new_chains.items() if chain not in taken}
+        return paired | pair_chains(rest, free)
+
+    def store(self, original: str) -> list[str]:
+        """`original` is the checksum of the file until now. Returns what to tell the user."""
+        project, transcript, rows = self.project, self.transcript, self.project.database.rows
+        layers = [
+            _Layer(self, project.team.member(key)) for key in project.layers_on(transcript.id)
+        ]
+        kept = b"".join(jsonl.dump([self.old])) if any(each.is_behind for each in layers) else None
+        moves = msgspec.json.encode(self.moves).decode()
+        query = "INSERT INTO versions VALUES (?, ?, ?, ?, ?)"
+        rows(query, transcript.id, transcript.version, original, moves, kept)
+        rows("UPDATE transcripts SET version = version + 1 WHERE id = ?", transcript.id)
+        project.put_document(transcript.id, self.new, self._models.names)
+        return [remark for layer in layers for remark in layer.store()]
+
+    def earlier(self, version: int) -> tuple[Document, Moves]:
+        """A version in which labels stayed behind, and the way from it to the new one."""
+        query = "SELECT jsonl FROM versions WHERE transcript = ? AND version = ?"
+        [(content,)] = self.project.database.rows(query, self.transcript.id, version)
+        [document] = jsonl.loads(content)
+        found = align(document, self.new) or UNRELATED
+        return document, Moves(found.signs, found.utterances)
 
 
-class _Move:
-    def __init__(self, project: Project, source: int, goal: int) -> None:
-        self._project, self._source, self._goal = project, source, goal
-        self._old, self._new = project.document(source), project.document(goal)
-        self._old_signs, self._new_signs = self._old.signs, self._new.signs
-        self._places = found.places if (found := align(self._old, self._new)) else {}
-        old, new = _utterance_of_each_sign(self._old), _utterance_of_each_sign(self._new)
-        self._utterances = {old[before]: new[after] for before, after in self._places.items()}
+class _Layer:
+    """One annotator's labels on their way to the new version."""
 
-    def _pair_chains(self, used: set[str]) -> dict[str, str]:
-        """The model numbers its chains anew, so each is known by the signs that it has kept.
+    def __init__(self, update: Update, person: Annotator) -> None:
+        self._update, self._person, self._outline = update, person, update.outline
+        self._stored = update.project.labels(update.transcript.id, person.id)
+        self._before = self._stored.read()
+        self._moves = msgspec.structs.replace(update.moves, chains=self._chain_ids())
+        self._labels: Labels = defaultdict(dict)
+        self.is_behind = False
+        self._move()
+        self._bring_back()
+        self._merge()
+        self._list_lost()
 
-        A chain keeps its id if a person has typed that in the file, or if it is the layer's own.
-        """
-        ids = {chain.id for chain in self._old.chains}
-        typed = {sign.chain for sign in self._new_signs if "chain" in sign.human}
-        shared = Counter(
-            (self._old_signs[before].chain, self._new_signs[after].chain)
-            for before, after in self._places.items()
-        )
-        paired = {old: old for old in ids & typed if shared[old, old]}
-        taken = {"", *typed, *(used - ids)}
-        for (old, new), _ in shared.most_common():
-            if old and old not in paired and new not in taken:
-                paired[old] = new
-                taken.add(new)
-        return {old: f"h{self._source}{old}" for old in ids} | paired
+    def _chain_ids(self) -> dict[str, str]:
+        """A chain that the layer made keeps its id, unless the new version has that for another."""
+        update, labels = self._update, self._before
+        in_file, signs = self._outline.in_file.get("chain", {}), update.moves.signs
+        exported = {
+            label.value
+            for id, label in labels["chain"].items()
+            if in_file.get(signs.get(id, "")) == label.value
+        }
+        ids = {old: new for old, new in update.moves.chains.items() if new not in exported}
+        ids |= {chain: chain for chain in exported}
+        chains = (*labels["chain"].values(), *labels[LOST + "chain"].values())
+        own = {label.value for label in chains} | labels[ENTITY_NAME].keys()
+        taken = set(update.new_chains.values())
+        clashing = sorted((own & taken) - ids.keys() - self._named_signers(own - ids.keys()))
+        fresh = update.numbers.new_chains([f"was {chain}" for chain in clashing], taken | own)
+        return ids | dict(zip(clashing, fresh, strict=True))
 
-    def layer(self, layer: Layer) -> Iterator[str]:
-        """Labels are given before they are taken, so a crash between the two loses none."""
-        there = edits.labels(self._project, self._goal, layer.id)
-        here = edits.labels(self._project, self._source, layer.id)
-        chains = self._pair_chains({label.value for label in here["chain"].values()})
-        given, taken, left = [], [], 0
-        for field, labels in here.items():
+    def _named_signers(self, chains: set[str]) -> set[str]:
+        """Those that stand for the same signer in the layer and in the new version."""
+        names = self._before[ENTITY_NAME]
+        return {
+            chain
+            for signer, chain in self._outline.signer_chains.items()
+            if chain in chains and chain in names and names[chain].value == signer
+        }
+
+    def _move(self) -> None:
+        old, version = self._update.old, self._update.transcript.version
+        for field, labels in self._before.items():
             for item, label in labels.items():
-                change = self._change(field, item, label, chains)
-                if change and there[field].get(change.item) in (None, change.after):
-                    given.append(change)
-                    taken.append(Change(field, item, label, None))
-                else:
-                    left += 1
-        if given:
-            for transcript, changes in (self._goal, given), (self._source, taken):
-                edit = Edit(secrets.token_hex(16), "Move to the changed file", changes)
-                edits.save(self._project, transcript, layer, edit)
-            yield f"The labels of {layer.name} were carried over. Reload the page if it is open."
-        if left:
-            yield f"Labels of {layer.name} that no longer fit stay in {self._old.name}: {left}."
-        yield from filter(None, (self._disagreement(change, layer) for change in given))
+                label = label._replace(value=self._moves.value(field, label.value))
+                if field == CONFLICT:
+                    self._move_conflict(Clash.of(label))
+                elif (new := self._moves.item(field, item)) is not None:
+                    self._labels[field][new] = self._reworded(field, item, label, old, self._moves)
+                elif label.origin != "carried":
+                    self._labels[LOST + field][f"{version} {item}"] = label
+                    self.is_behind = True
 
-    def _change(self, field: str, item: str, label: Label, chains: dict[str, str]) -> Change | None:
-        if field == "chain_name":
-            return Change(field, chains.get(item, item), None, label)
-        if (place := self._places.get(int(item))) is None:
-            return None
-        if field == "chain":
-            label = label._replace(value=chains.get(label.value, label.value))
-        elif field == "words" and label.value:
-            words = [self._word(word) for word in edits.words_of(label.value)]
-            if None in words:
-                return None
-            label = label._replace(value=msgspec.json.encode(words).decode())
-        return Change(field, str(place), None, label)
+    def _move_conflict(self, clash: Clash) -> None:
+        """One that nobody has settled stays open, unless the file now agrees."""
+        item = self._moves.item(clash.field, clash.sign or clash.utterance)
+        theirs = self._outline.in_file.get(clash.field, {}).get(item or "")
+        if (
+            item
+            and not clash.lost
+            and theirs == self._update.in_old_file.get(clash.field, {}).get(item)
+        ):
+            moved = msgspec.structs.replace(clash, **{"sign" if clash.sign else "utterance": item})
+            self._labels[CONFLICT][f"{clash.field} {item}"] = moved.as_label()
 
-    def _word(self, word: Word) -> Word | None:
-        if (number := self._utterances.get(word.utterance)) is None:
-            return None
-        text = self._new.utterances[number].translations.get(word.language, "")
-        offsets = [offset for offset in range(len(text)) if text.startswith(word.text, offset)]
-        nearest = min(offsets, key=lambda offset: abs(offset - word.offset), default=None)
-        return None if nearest is None else word._replace(utterance=number, offset=nearest)
+    def _reworded(self, field: str, item: str, label: Label, old: Document, moves: Moves) -> Label:
+        """A label that quotes the transcript follows its wording."""
+        if field == "word_places" and (texts := self._text_of_words(item)):
+            found = words.from_labels(texts, label.value, old.utterances)
+            moved = [words.found_again(word, moves.utterances, self._outline) for word in found]
+            return label._replace(value=words.as_labels(moved, self._outline.utterances)[field])
+        if field == ENTITY_NAME and label.origin != "given":
+            return label._replace(value=self._retyped(item, label.value))
+        return label
 
-    def _disagreement(self, change: Change, layer: Layer) -> str:
-        """Where the layer hides a label that a person has typed in the file."""
-        field = change.field
-        if field not in edits.SIGN_FIELDS or change.after is None:
-            return ""
-        sign = self._new_signs[int(change.item)]
-        typed, own = getattr(sign, field), change.after.value
-        if field not in sign.human or typed == own:
-            return ""
-        time = "" if sign.start_ms is None else f" at {sign.start_ms / 1000:.1f} s"
-        return (
-            f"{sign.gloss}{time} has the {field} {typed!r} in the file. "
-            f"{layer.name} gave {own!r} in the workbench, which stands."
+    def _text_of_words(self, item: str) -> str:
+        label = self._before["words"].get(item) or self._before[LOST + "words"].get(item)
+        return label.value if label else ""
+
+    def _retyped(self, chain: str, name: str) -> str:
+        """An accepted name is a gloss or a signer's, and either may have been anonymised."""
+        own = self._before["chain"]
+        for id, new in self._moves.signs.items():
+            if was := self._update.old_signs.get(id):
+                now = self._outline.signs[self._outline.places[new]]
+                if was.signer == name:
+                    return now.signer
+                if was.gloss == name and (own[id].value if id in own else was.chain) == chain:
+                    return now.gloss
+        return name
+
+    def _bring_back(self) -> None:
+        earlier: dict[str, tuple[Document, Moves]] = {}
+        for field in [field for field in self._before if field.startswith(LOST)]:
+            name = field.removeprefix(LOST)
+            for item in self._before[field]:
+                version, _, id = item.partition(" ")
+                if version not in earlier:
+                    earlier[version] = self._update.earlier(int(version))
+                document, moves = earlier[version]
+                if (new := moves.item(name, id)) and new not in self._labels[name]:
+                    label = self._labels[field].pop(item)
+                    label = label._replace(value=moves.value(name, label.value))
+                    self._labels[name][new] = self._reworded(name, item, label, document, moves)
+
+    def _merge(self) -> None:
+        """Where only the file changed since they last met, it wins. Where both did, ours stays."""
+        ours: Columns = {
+            field: {id: each.value for id, each in labels.items() if each.origin != "carried"}
+            for field, labels in self._labels.items()
+            if is_label(field) and field != ENTITY_NAME
+        }
+        ours["referent"] = self._referents(ours.get("chain", {}))
+        theirs = self._outline.in_file
+        outdated, conflicts = merge.merge(ours, theirs, self._base(ours, theirs))
+        for field, labels in outdated.items():
+            for id in labels:
+                self._give_way(field, id, ours.get("chain", {}))
+        moved = {each.id for each in conflicts if each.field == "chain"}
+        moved.update(outdated.get("chain", ()))
+        for conflict in conflicts:
+            is_implied = conflict.field == "referent" and conflict.id in moved
+            if not is_implied and conflict.field != "word_places":
+                clash = self._clash(conflict)
+                self._labels[CONFLICT][f"{conflict.field} {conflict.id}"] = clash.as_label()
+
+    def _referents(self, chains: dict[str, str]) -> dict[str, str]:
+        """What a file has for our entities' names. Without one, an answer says "not the file's"."""
+        names, typed = self._labels[ENTITY_NAME], self._outline.in_file.get("referent", {})
+        named = {
+            id: names[chain].value
+            for id, chain in (self._update.new_chains | chains).items()
+            if chain in names and names[chain].origin != "carried" and (id in chains or id in typed)
+        }
+        is_apart = typed.keys() - self._outline.in_file.get("chain", {}).keys()
+        moved = (
+            id for id in is_apart & chains.keys() if self._update.new_chains.get(id) != chains[id]
         )
+        return {id: "" for id in moved if self._outline.is_point(id)} | named
 
+    def _base(self, ours: Columns, theirs: Columns) -> merge.Base:
+        """What the file had when it was last taken in or, if it is an export, when it was made."""
+        update, held = self._update, self._once_held()
+        base: Columns = {}
+        for field, labels in ours.items():
+            base[field] = {}
+            for id in labels:
+                was, now = update.in_old_file.get(field, {}).get(id), theirs.get(field, {}).get(id)
+                written = update.edited.get(field, {}).get(id)
+                if now != was and written:
+                    base[field][id] = written
+                else:
+                    met = now if (field, id, now) in held or (ENTITY_NAME, now) in held else was
+                    base[field][id] = NO_LABEL if met is None else fingerprint(met)
+        return merge.Base(base, base)
 
-def _utterance_of_each_sign(document: Document) -> list[int]:
-    return [number for number, each in enumerate(document.utterances) for _ in each.signs]
+    def _once_held(self) -> set[tuple[str | None, ...]]:
+        """The values that the layer has had. An export may have taken any of them to the file."""
+        update = self._update
+        held: set[tuple[str | None, ...]] = set()
+        since: dict[int, Moves] = {}
+        for made in self._stored.edits() if update.new.history else ():
+            if made.version not in since:
+                since[made.version] = Moves.since(update.project, update.transcript, made.version)
+            earlier = since[made.version]
+            for field, item, _, after in made.changes:
+                if after and field == ENTITY_NAME:
+                    held.add((field, after.value))
+                elif after:
+                    id = self._moves.item(field, earlier.item(field, item) or "")
+                    held.add(
+                        (field, id, self._moves.value(field, earlier.value(field, after.value)))
+                    )
+        return held
+
+    def _give_way(self, field: str, id: str, chains: dict[str, str]) -> None:
+        if field != "referent":
+            del self._labels[field][id]
+        elif self._update.new_chains.get(id) == (
+            chain := chains.get(id, self._update.new_chains.get(id))
+        ):
+            self._labels[ENTITY_NAME].pop(chain or "", None)
+
+    def _clash(self, conflict: merge.Conflict) -> Clash:
+        field, id, ours, theirs = conflict
+        if field.startswith(DRAFT):
+            return Clash(
+                field=field, title=field_in_words(field), ours=ours, theirs=theirs, utterance=id
+            )
+        sign = self._outline.sign(id)
+        if field in ("chain", "referent"):
+            shown = Stack(copy_of(self._update.new), self._person.name).with_drafts(self._labels)
+            names = {entity.id: entity.name for entity in shown.entities}
+            chain = self._labels["chain"].get(id, Label(sign.chain)).value
+            ours = self._outline.title(
+                ours if field == "referent" and ours else names.get(chain, "")
+            )
+            ours = ours if chain else "No referent"
+            theirs = self._outline.title(sign.referent) if theirs else "No referent"
+        title = f"{field_in_words(field)} of {sign.describe()}"
+        return Clash(field=field, title=title, ours=ours, theirs=theirs, sign=id)
+
+    def _list_lost(self) -> None:
+        """One entry for each sign that labels are waiting for."""
+        waiting = defaultdict(list)
+        for field, labels in list(self._labels.items()):
+            for item, label in labels.items() if field.startswith(LOST) else ():
+                name = field.removeprefix(LOST)
+                if is_label(name) and name != "word_places":
+                    value = "answered" if name == "chain" else label.value
+                    waiting[item].append(f"{field_in_words(name)}: {value}")
+        for item, texts in waiting.items():
+            version, _, id = item.partition(" ")
+            if version == str(self._update.transcript.version):
+                sign = self._update.old_signs.get(id)
+                title = f"{sign.describe() if sign else 'An utterance'} is no longer in the file"
+                clash = Clash(field="", title=title, ours="; ".join(texts), lost=True)
+                self._labels[CONFLICT][LOST + item] = clash.as_label()
+            elif listed := self._before[CONFLICT].get(LOST + item):
+                self._labels[CONFLICT][LOST + item] = listed
+
+    def store(self) -> Iterator[str]:
+        before, after = (
+            {(field, item): label for field, each in labels.items() for item, label in each.items()}
+            for labels in (self._before, self._labels)
+        )
+        wanted = {
+            key: after.get(key) for key in before | after if before.get(key) != after.get(key)
+        }
+        self._stored.write(Heading("take in the changed file"), self._before, wanted)
+        name = self._person.name
+        yield f"The labels of {name} were carried over."
+        for clash in map(Clash.of, self._labels[CONFLICT].values()):
+            if clash.lost:
+                yield f"{clash.title}. What {name} gave it is kept ({clash.ours})."
+            else:
+                yield (
+                    f"{clash.title}: the file has {clash.theirs!r}, and {name} gave "
+                    f"{clash.ours!r}. The page shows both."
+                )

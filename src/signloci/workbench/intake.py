@@ -1,0 +1,297 @@
+"""Adding files to a project, and reading them again when they or the choices for them change."""
+
+import re
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from typing import Any, Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from signloci import pipeline
+from signloci.document import Document, edits
+from signloci.document.alignment import Alignment, align
+from signloci.formats import jsonl
+from signloci.support import files
+from signloci.support.errors import SignlociError
+from signloci.workbench.models import Models
+from signloci.workbench.names import safe_name
+from signloci.workbench.refusals import Conflict
+from signloci.workbench.store import File, Project, Transcript, sha256
+from signloci.workbench.versions import UNRELATED, Update
+
+Choices = Mapping[str, Any]
+"""Keyword arguments of `pipeline.read_all`, and under `points` the glosses that were ticked."""
+
+_NO_FOLDER = PurePosixPath()
+
+
+class Added(NamedTuple):
+    document: Document
+    id: int
+    name: str  # in the project
+    status: Literal["added", "updated", "same"]
+    remarks: Sequence[str] = ()
+
+
+def read_options(choices: Choices) -> dict[str, Any]:
+    options = dict(choices)
+    if ticked := options.pop("points", ()):
+        options["point"] = [*options.get("point", ()), *map(re.escape, ticked)]
+    return options
+
+
+@contextmanager
+def as_file(name: str, content: bytes) -> Iterator[Path]:
+    """In an empty folder, so that it can refer to nothing else. Errors name it as its user did."""
+    with TemporaryDirectory(prefix="signloci-") as folder:
+        path = Path(folder, safe_name(name))
+        try:
+            path.write_bytes(content)
+        except OSError as error:
+            raise SignlociError(f"cannot be stored ({error.strerror}).", path=name) from None
+        try:
+            yield path
+        except SignlociError as error:
+            error.path = name
+            error.cause = error.cause.replace(str(path), name)
+            error.remedy = error.remedy.replace(str(path), name)
+            raise
+
+
+def read(name: str, content: bytes, choices: Choices) -> list[Document]:
+    with as_file(name, content) as path:
+        return pipeline.read_all(path, pose=False, **read_options(choices))
+
+
+class Intake:
+    """`choices` are those that `serve` was given. They hold for every file that is added."""
+
+    def __init__(self, project: Project, models: Models, choices: Choices | None = None) -> None:
+        self._project, self._models = project, models
+        self.choices = {option: _plain(value) for option, value in (choices or {}).items() if value}
+        self.busy = threading.RLock()
+        """Held by whatever changes transcripts. Edits go on meanwhile."""
+
+    def add_path(
+        self, path: Path, subfolder: PurePosixPath = _NO_FOLDER, **pose: Any
+    ) -> list[Added]:
+        """A file that is there already is read as it was before, unless `serve` says otherwise."""
+        content, place = files.read_bytes(path), path.resolve().as_posix()
+        digest, project = sha256(content), self._project
+        known = project.files("path = ?", place) or project.files("sha256 = ?", digest)
+        last = next((each for each in reversed(known) if project.transcripts_of(each.id)), None)
+        choices = (last.choices if last else {}) | self.choices
+        file = File(last.id if last else 0, files.plain_name(path).name, digest, place, choices)
+        if last and last.path != place and last.path and Path(last.path).exists():
+            file.path = last.path  # a copy
+        documents = pipeline.read_all(path, **read_options(choices), **pose)
+        if last and last.sha256 != digest and not self._is_same_transcript(last, documents):
+            project.put_file(replace(last, path=""), project.content(last))
+            file.id = 0
+        return self._take(file, content, documents, subfolder)
+
+    def add_document(self, document: Document) -> Added:
+        """One that was made in memory. Its original is JSON Lines."""
+        edits.take(document)
+        content = b"".join(jsonl.dump([document]))
+        file = File(0, f"{safe_name(document.name)}.jsonl", sha256(content), "", {})
+        [added] = self._take(
+            next(iter(self._project.files("sha256 = ?", file.sha256)), file), content, [document]
+        )
+        return added
+
+    def upload(
+        self, name: str, content: bytes, *, replaces: int | None = None, separate: bool = False
+    ) -> tuple[File, list[Added]]:
+        """A file that cannot be read is kept with no transcript, to wait for other choices."""
+        with as_file(name, content) as path:
+            name, content = files.plain_name(path).name, files.read_bytes(path)
+        project, digest = self._project, sha256(content)
+        with self.busy:
+            if replaces is not None:
+                return self._replace(project.transcript(replaces), name, content)
+            same = project.files("sha256 = ?", digest)
+            if not (same or separate):
+                self._ask_if_namesake(name, content)
+            file = same[0] if same else File(0, name, digest, "", dict(self.choices))
+            try:
+                documents = read(file.name, content, file.choices)
+            except SignlociError:
+                return replace(file, id=project.put_file(file, content)), []
+            added = self._take(file, content, documents)
+            return project.file(project.transcript(added[0].id).file), added
+
+    def choose(self, file: File, choices: Choices) -> list[Added]:
+        """Read a file again in another way. Choices that fail change nothing."""
+        with self.busy:
+            content = self._project.content(file)
+            documents = read(file.name, content, choices)
+            return self._take(replace(file, choices=dict(choices)), content, documents)
+
+    def renew(self, transcript: int, change: Callable[[Document], None]) -> Document:
+        """Make a new version of a transcript from the one that is stored, as when pose is added."""
+        with self.busy:
+            project = self._project
+            about, document = project.transcript(transcript), project.document(transcript)
+            document.name, document.source = about.name_in_file, project.elan_source(transcript)
+            change(document)
+            file = project.file(about.file)
+            update = self._update(about, document)
+            with project.database.transaction():
+                update.store(file.sha256)
+                project.tracks.store(transcript, document.pose)
+            return document
+
+    def _replace(
+        self, transcript: Transcript, name: str, content: bytes
+    ) -> tuple[File, list[Added]]:
+        last = self._project.file(transcript.file)
+        is_same_format = Path(name).suffix.lower() == Path(last.name).suffix.lower()
+        kept = {
+            key: value
+            for key, value in last.choices.items()
+            if key in ("convention", "points", "point")
+        }
+        file = File(
+            last.id, name, sha256(content), last.path, last.choices if is_same_format else kept
+        )
+        documents = read(name, content, file.choices)
+        if not self._is_same_transcript(last, documents):
+            raise SignlociError(
+                f"{name} has other signs than {transcript.name}, so no label could follow.",
+                "Add it as a transcript of its own.",
+            )
+        return file, self._take(file, content, documents)
+
+    def _ask_if_namesake(self, name: str, content: bytes) -> None:
+        stem = Path(name).stem.casefold()
+        for transcript in self._project.transcripts():
+            file = self._project.file(transcript.file)
+            if stem in (transcript.name.casefold(), Path(file.name).stem.casefold()):
+                try:
+                    [(old, new), *_] = self._partners(file, read(name, content, file.choices))
+                    found = old and align(self._project.document(old.id), new)
+                except SignlociError:
+                    found = None
+                raise Conflict(
+                    f"The project has a transcript called {transcript.name} already.",
+                    reason="exists",
+                    transcript=transcript.id,
+                    same_signs=min(len(found.signs) / max(transcript.signs, 1), 1) if found else 0,
+                )
+
+    def _partners(
+        self, file: File, documents: list[Document]
+    ) -> list[tuple[Transcript | None, Document]]:
+        """Each document of a file, with the transcript that it is a version of."""
+        had = self._project.transcripts_of(file.id)
+        if len(had) == len(documents) == 1:
+            return [(had[0], documents[0])]
+        pairs: list[tuple[Transcript | None, Document]] = []
+        for document in documents:
+            edits.take(document)
+            partner = next((each for each in had if each.name_in_file == document.name), None)
+            had = [each for each in had if each is not partner]
+            pairs.append((partner, document))
+        return pairs
+
+    def _is_same_transcript(self, file: File, documents: list[Document]) -> bool:
+        """Labels never cross to another transcript. Where there are none, the name decides."""
+        project = self._project
+        had = project.transcripts_of(file.id)
+        return not any(project.layers_on(each.id) for each in had) or any(
+            old and align(project.document(old.id), new)
+            for old, new in self._partners(file, documents)
+        )
+
+    def _take(
+        self,
+        file: File,
+        content: bytes,
+        documents: list[Document],
+        subfolder: PurePosixPath = _NO_FOLDER,
+    ) -> list[Added]:
+        """The models run first. All that the file changes is then stored at once."""
+        project = self._project
+        with self.busy:
+            last = project.file(file.id) if file.id else None
+            is_unchanged = last and (last.sha256, last.choices) == (file.sha256, file.choices)
+            steps: list[tuple[Transcript | None, Document, Update | None]] = []
+            for old, document in self._partners(file, documents):
+                edits.take(document)
+                posed = {track.signer for track in project.tracks.of(old.id)} if old else set()
+                if old is None:
+                    self._models.suggest(document)
+                needs_update = old and not (is_unchanged and posed >= document.pose.keys())
+                steps.append(
+                    (old, document, self._update(old, document) if old and needs_update else None)
+                )
+            with project.database.transaction():
+                key = project.put_file(file, content)
+                added = [self._store(key, last, subfolder, *step) for step in steps]
+                self._part_with_others(last, {each.id for each in added})
+            return added
+
+    def _store(
+        self,
+        file: int,
+        last: File | None,
+        subfolder: PurePosixPath,
+        old: Transcript | None,
+        document: Document,
+        update: Update | None,
+    ) -> Added:
+        project = self._project
+        if old and not (update and last):
+            return Added(document, old.id, old.name, "same")
+        if old and update and last:
+            added = Added(document, old.id, old.name, "updated", update.store(last.sha256))
+        else:
+            name = f"{subfolder}/{document.name}" if subfolder.parts else document.name
+            key = project.insert(document, name, file, self._models.names)
+            added = Added(document, key, project.transcript(key).name, "added")
+        project.tracks.store(added.id, document.pose)
+        return added
+
+    def _part_with_others(self, last: File | None, kept: set[int]) -> None:
+        """A transcript that its file no longer holds stays, with the file as it was."""
+        project = self._project
+        others = [e for e in project.transcripts_of(last.id if last else 0) if e.id not in kept]
+        if last and others:
+            earlier = project.put_file(replace(last, id=0, path=""), project.content(last))
+            for transcript in others:
+                project.database.rows(
+                    "UPDATE transcripts SET file = ? WHERE id = ?", earlier, transcript.id
+                )
+
+    def _update(self, transcript: Transcript, new: Document) -> Update:
+        old = self._project.document(transcript.id)
+        alignment = align(old, new) or UNRELATED
+        self._keep_pose(transcript, old, new, alignment)
+        return Update(self._project, transcript, old, new, alignment, self._models)
+
+    def _keep_pose(
+        self, transcript: Transcript, old: Document, new: Document, alignment: Alignment
+    ) -> None:
+        """A signer's track stays theirs, also if they were renamed."""
+        signers = {sign.id: sign.signer for sign in new.signs}
+        renamed = {
+            s.signer: signers[alignment.signs[s.id]] for s in old.signs if s.id in alignment.signs
+        }
+        tracks = self._project.tracks.load(transcript.id)
+        kept = {renamed.get(signer, signer): track for signer, track in tracks.items()}
+        if kept.keys() - new.pose.keys():
+            from signloci.formats.pose.geometry import locate
+
+            new.pose = kept | new.pose
+            locate(new)
+
+
+def _plain(value: Any) -> Any:
+    """As JSON gives it back, so that stored choices can be compared with new ones."""
+    if isinstance(value, str | Path) and str(value).lower().endswith(".toml"):
+        return Path(value).resolve().as_posix()
+    return list(value) if isinstance(value, tuple) else value
