@@ -69,7 +69,7 @@ def test_an_id_typed_in_elan_survives_two_more_runs(tmp_path, resolver):
 
     first = run(pipeline.demo_document(), "first.eaf")
     moved = next(n for n, sign in enumerate(first.signs) if sign.gloss == "$INDEX1")
-    together = {moved, *(n for n, sign in enumerate(first.signs) if sign.chain == "c3")}
+    together = {moved, next(n for n, sign in enumerate(first.signs) if sign.chain == "c3")}
     assert first.signs[moved].chain != "c3" and len(together) > 1
     correct(first.signs[moved], chain="c3")
     second = run(first, "second.eaf")

@@ -1,5 +1,6 @@
-"""`train resolver`, on invented transcripts whose signers put the noun after its point."""
+"""`train resolver`, on invented transcripts whose signers point at the first of two nouns."""
 
+import re
 import zipfile
 from pathlib import Path
 
@@ -9,24 +10,24 @@ from invented import signed
 from scipy.optimize import check_grad
 
 from signloci import coref, pipeline
-from signloci.coref.loci import glossary, lessons, model, training
+from signloci.coref.loci import fitting, glossary, model, network, retraining
 from signloci.support.errors import SignlociError
 
 THINGS = ["SPOON1", "TABLE1", "LAMP1", "BOOK1", "CHAIR1", "APPLE1", "SHOE1"]
+NEW = "BOTTLE1 TO-BUY1 BALL1 $INDEX1"
 FROZEN = Path(__file__).with_name("version-1.resolver")
 
 
 def transcript(sentences, shift=0):
     def sentence(n):
-        before, after = THINGS[(n + shift) % 7], THINGS[(n + shift + 3) % 7]
-        return f"{'AB'[n % 2]}: {before} $INDEX1=t{n} {after}=t{n} TO-BUY1"
+        far, near = THINGS[(n + shift) % 7], THINGS[(n + shift + 3) % 7]
+        return f"{'AB'[n % 2]}: {far}=t{n} TO-BUY1 {near} $INDEX1=t{n}"
 
     return signed(" ".join(map(sentence, range(sentences))), name=f"invented-{shift}")
 
 
 def referent_with(resolver):
-    document = pipeline.annotate(signed("BALL1 $INDEX1 BOTTLE1 TO-BUY1"), resolver=resolver)
-    return document.points[0].referent
+    return pipeline.annotate(signed(NEW), resolver=resolver).points[0].referent
 
 
 def test_a_model_learns_from_corrections_and_annotate_uses_it(cli, tmp_path):
@@ -34,25 +35,35 @@ def test_a_model_learns_from_corrections_and_annotate_uses_it(cli, tmp_path):
         pipeline.write(transcript(30, shift), tmp_path / "corrected" / f"{shift}.jsonl")
     result = cli("train", "resolver", tmp_path / "corrected", "-o", tmp_path / "mine.resolver")
     assert result.exit_code == 0 and "points: 60, documents: 2" in result.stdout
-    shipped, mine = (float(line.split()[-1]) for line in result.stdout.strip().splitlines()[-2:])
+    shipped, mine = map(float, re.findall(r"(?:shipped|held out) +([\d.]+)", result.stdout))
     assert shipped < 50 < mine
     assert (referent_with("loci"), referent_with(tmp_path / "mine.resolver")) == (
         "BALL1",
         "BOTTLE1",
     )
 
-    pipeline.write(signed("BALL1 $INDEX1 BOTTLE1 TO-BUY1"), tmp_path / "new.jsonl")
+    pipeline.write(signed(NEW), tmp_path / "new.jsonl")
     out = tmp_path / "out.jsonl"
     cli("annotate", tmp_path / "new.jsonl", "-o", out, "--resolver", tmp_path / "mine.resolver")
     assert pipeline.read(out).points[0].referent == "BOTTLE1"
 
 
-def test_one_correction_moves_the_weights_only_a_little():
-    lesson = lessons.from_corrections(pipeline.annotate(transcript(1)))
-    before = model.shipped().referent
-    after = training.train([lesson], model.shipped()).referent
-    assert 0 < max(abs(after[name] - before[name]) for name in before) < 1
-    assert after["same_letter"] == before["same_letter"]
+def first_point(text, weights):
+    return retraining.resolved(pipeline.annotate(signed(text)), weights).points[0]
+
+
+def test_one_correction_changes_little():
+    refit = retraining.retrain([pipeline.annotate(transcript(1))])
+    assert (refit.points, refit.held_out) == (1, False)
+    text = "DOCTOR1 TO-COME1 B: $INDEX1 TO-HELP1"
+    before, after = (first_point(text, each) for each in (model.shipped(), refit.model))
+    assert after.referent == before.referent
+    assert 0 < abs(after.confidence - before.confidence) < 0.15
+
+
+def test_a_stretch_of_a_single_document_is_held_out():
+    refit = retraining.retrain([pipeline.annotate(transcript(20))])
+    assert refit.held_out and refit.after.referent > refit.before.referent
 
 
 def test_a_models_own_labels_teach_nothing(cli, tmp_path):
@@ -62,14 +73,13 @@ def test_a_models_own_labels_teach_nothing(cli, tmp_path):
     assert not (tmp_path / "m").exists()
 
 
-def test_a_corrected_function_alone_is_a_lesson():
-    document = pipeline.annotate(signed("TEACHER1 $INDEX1"))
-    document.signs[1].function, document.signs[1].human = "locative", frozenset({"function"})
-    lesson = lessons.from_corrections(document)
-    assert lesson.answers == {1: lessons.Answer(None, function="locative")}
-    trained, shipped = training.train([lesson], model.shipped()), model.shipped()
-    assert trained.referent == shipped.referent
-    assert trained.function["locative"]["always"] > shipped.function["locative"]["always"]
+def test_corrected_functions_alone_are_learned():
+    document = pipeline.annotate(signed("A: TEACHER1 $INDEX1 B: YES1 " * 20))
+    for point in document.points:
+        point.function, point.human = "locative", frozenset({"function"})
+    trained = retraining.retrain([document]).model
+    functions = [first_point("DOCTOR1 $INDEX1", by).function for by in (model.shipped(), trained)]
+    assert functions[0] != functions[1] == "locative"
 
 
 def test_the_model_never_replaces_its_data(cli, tmp_path):
@@ -82,21 +92,40 @@ def test_the_model_never_replaces_its_data(cli, tmp_path):
 
 def test_the_gradient_agrees_with_finite_differences():
     random = np.random.default_rng(0)
-    right = np.array([1, 0, 0, 1, 1, 0, 0], bool)
-    choices = training.Choices(
-        random.normal(size=(7, 3)), right, np.array([3, 4]), np.array([1, 2])
-    )
-    value, slope = (lambda w, n=n: training._surprise(choices, w)[n] for n in (0, 1))
-    assert check_grad(value, slope, random.normal(size=3)) < 1e-5
+    point, starts = np.array([0, 0, 0, 1, 1]), np.array([0, 3])
+    glosses = random.integers(1, 5, (5, 1)), random.integers(1, 5, (2, 2))
+    inputs = network.Inputs(random.normal(size=(5, 4)), point, random.normal(size=(2, 3)), *glosses)
+    right = np.eye(5, 3, dtype=bool) | np.eye(5, 3, -3, dtype=bool)
+    shapes = [each.shape for each in network.untrained(inputs, 6, 3, random)]
+    start, way = ([random.normal(size=shape) for shape in shapes] for _ in range(2))
+
+    def at(step):
+        weights = network.Network(*(a + step[0] * b for a, b in zip(start, way, strict=True)))
+        hidden = weights.hidden(inputs)
+        loss, slope = fitting.surprise(weights.scores(inputs, hidden), right, point, starts)
+        gradient = weights.gradient(inputs, hidden, slope)
+        return loss, [sum((a * b).sum() for a, b in zip(gradient, way, strict=True))]
+
+    assert check_grad(lambda step: at(step)[0], lambda step: at(step)[1], [0.0]) < 1e-3
 
 
-def test_the_shipped_file_has_every_weight_and_its_description():
-    assert model.SHIPPED.read_text("utf-8") == model.as_text(model.shipped())
-    assert model.shipped().referent.keys() == glossary.REFERENT.keys()
+def test_all_evidence_can_be_said_in_words():
+    assert set(model.shipped().evidence) == set(glossary.REFERENT)
 
 
-def test_a_model_of_version_1_still_opens():
-    assert referent_with(FROZEN) == "BOTTLE1"
+def test_a_model_of_version_1_still_gives_its_corrections_their_effect():
+    """It learned that a point goes with the noun after it."""
+    document = signed("TEACHER1 $INDEX1 BOTTLE1 TO-BUY1")
+    found = [pipeline.annotate(document, resolver=by).points[0].referent for by in ("loci", FROZEN)]
+    assert found == ["TEACHER1", "BOTTLE1"]
+
+
+def test_a_model_of_another_size_is_refused(tmp_path):
+    shipped = model.shipped()
+    smaller = shipped.together._replace(bias=shipped.together.bias[1:])
+    model.save(shipped._replace(together=smaller), tmp_path / "bad")
+    with pytest.raises(SignlociError, match="damaged"):
+        coref.resolve(signed("I1"), tmp_path / "bad")
 
 
 @pytest.mark.parametrize("weights", ["[referent", "caution = 0.1", "referent = {verb = nan}"])

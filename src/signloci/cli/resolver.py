@@ -2,19 +2,29 @@
 
 import json
 import textwrap
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from signloci.cli import shared
 from signloci.cli.groups import reproduce, train
 from signloci.cli.shared import PATH, note, print_table
+from signloci.support.errors import SignlociError
 
-_MISSING = {
-    "dgs_points": "Left out for want of dgs-points, which is not public: held-out scores, referent "
-    "and function accuracy, calibration, and what each source of evidence adds.",
-    "ncslgr": "Left out for want of ncslgr/*.xml in the data folder: the ASL narratives.",
+if TYPE_CHECKING:
+    from signloci.document import Document
+
+_COLUMNS = {
+    "named_points": "named points",
+    "referent": "referent (95% interval)",
+    "offered": "in top 4",
+    "function": "function",
+    "calibration_error": "calibration error",
+    "accepted": "accepted at 90%",
+    "letters": "letters ARI",
 }
 _METRICS = {"muc": "MUC", "bcub": "B³", "ceafe": "CEAF-e"}
 
@@ -30,31 +40,36 @@ def train_resolver(data: tuple[Path, ...], output: Path, tagger: Path | None, **
     Only the chains, referents and functions that a person gave count. With few of them, the weights
     stay close to the shipped ones. Use the model with `annotate --resolver MODEL`.
     """
-    from signloci import pipeline
-    from signloci.coref.loci import model
+    from signloci import pipeline, tagging
+    from signloci.coref.loci import retraining
     from signloci.corpus import batch
-    from signloci.experiments import coref_refit
     from signloci.support import modelfile
 
     modelfile.check_target(output)
     paths = batch.find_inputs(data)
     for path in paths:
         pipeline.refuse_to_overwrite(path, output)
+    loaded = tagging.load(tagger) if tagger else None
     with shared.progress() as report:
-        lessons = coref_refit.read_lessons(paths, tagger, report, **names)
-        refit = coref_refit.refit(lessons, report)
+
+        def tagged() -> Iterator["Document"]:
+            for done, path in enumerate(paths):
+                report("reading", done, len(paths))
+                for document in pipeline.read_all(path, **names):
+                    tagging.tag(document, loaded)
+                    yield document
+
+        refit = retraining.retrain(tagged(), report)
+    refit.save(output)
     checked = "held out" if refit.held_out else "on its training points"
-    scores = {f"{k}, {checked}": v for k, v in refit.after._asdict().items() if v is not None}
-    sources = dict.fromkeys(Path(lesson.document.path).name for lesson in lessons)
-    model.save(refit.model, output, list(sources), scores)
-    points = sum(len(lesson.answers) for lesson in lessons)
+    counts = f"points: {refit.points}, documents: {refit.documents}"
     print_table(
-        f"Agreement with your labels, in percent (points: {points}, documents: {len(lessons)})",
+        f"Agreement with your labels, in percent ({counts})",
         ["weights", "referent", "function"],
         [["shipped", *refit.before], [f"yours, {checked}", *refit.after]],
     )
     if not refit.held_out:
-        note("One document cannot be held out, so the new figures are too good.")
+        note("There are too few points to hold any out, so the new figures are too good.")
     elif (refit.after.referent or 0) < (refit.before.referent or 0):
         note("The shipped weights did better. Keep to them until you have more corrections.")
     note(f"Wrote {output}. Use it with: signloci annotate INPUT -o OUT --resolver {output}")
@@ -64,35 +79,44 @@ def train_resolver(data: tuple[Path, ...], output: Path, tagger: Path | None, **
 @shared.data_option
 @shared.json_option
 @click.option(
-    "--fit",
+    "--labels",
     type=PATH,
-    metavar="FILE",
-    help="Instead, rebuild the shipped weights into this TOML file. Needs dgs-points.",
+    metavar="FOLDER",
+    help="Holds the *-points folders, as labels/ in signloci's source does. Else the data folder.",
 )
-def reproduce_coref(data: Path | None, as_json: bool, fit: Path | None) -> None:
-    """Table 1 of Yin et al. 2021, for their resolver, a simple rule and the locus tracker."""
+@click.option(
+    "--fit", type=PATH, metavar="MODEL", help="Instead, rebuild the shipped model into this file."
+)
+def reproduce_coref(
+    data: Path | None, as_json: bool, labels: Path | None, fit: Path | None
+) -> None:
+    """Table 1 of Yin et al. 2021, and the locus tracker on the documents set aside."""
     from signloci.coref.loci import model
-    from signloci.corpus import datasets
     from signloci.experiments import coref, coref_data, coref_systems
-    from signloci.support import files
+    from signloci.support import modelfile
 
     if fit:
-        datasets.require("dgs-points", data=data)
+        modelfile.check_target(fit)
     with shared.progress() as report:
-        loaded = coref_data.load(data, report)
+        loaded = coref_data.load(data, labels, report)
+        if fit and loaded.left_out:
+            raise SignlociError(
+                f"the shipped model needs all the labelled points. {' '.join(loaded.left_out)}",
+                "labels/README.md in signloci's source says where to get the transcripts.",
+            )
         if fit:
-            weights = coref_systems.Training([*loaded.coref, *loaded.points]).model()
-            files.write_chunks(fit, [model.as_text(weights).encode()])
+            corpora = {name: [*a, *b] for name, (a, b) in loaded.points.items()}
+            folders = [folder for folder, _, _ in coref_data.CORPORA.values()]
+            model.save(coref_systems.trained(corpora, report), fit, folders)
             return
         results = coref.run(loaded, report)
-    left_out = [why for section, why in _MISSING.items() if section not in results]
     if as_json:
-        click.echo(json.dumps(_plain({**results, "left_out": left_out}), indent=2))
+        click.echo(json.dumps(_plain({**results, "left_out": loaded.left_out}), indent=2))
         return
     for section, found in results.items():
         _PRINTERS[section](found)
-    for why in left_out:
-        _say(why)
+    for why in loaded.left_out:
+        _say(f"Left out, for {why}")
 
 
 def _plain(value: Any) -> Any:
@@ -132,65 +156,37 @@ def _print_table_1(found: dict[str, Any]) -> None:
     )
     _say(f"Protocol: {found['protocol']}")
     _say(
-        "The shipped weights were fitted on dgs-points and on conversations 1429737 and 1183720, "
-        "so they score too well there. Held out, each document is scored by weights fitted on the "
-        "others, but the features and settings were chosen while looking at those same documents."
+        "The shipped model was not fitted on DGS-Coref. Refitted, it scores each conversation "
+        "after learning from the other two, by settings that were chosen with all three in view."
     )
 
 
-def _print_points(found: dict[str, Any]) -> None:
-    print_table(
-        f"dgs-points (model-labelled), {found['named_points']} named points in "
-        f"{found['transcripts']} transcripts: accuracy (95% interval)",
-        ["system", "referent", "function"],
-        [
-            *(
-                [name, each["referent"], each["function"]]
-                for name, each in found["systems"].items()
-            ),
-            ["the commonest function", None, f"{found['commonest_function']:.1f}"],
-        ],
+def _print_scores(title: str, first: str, found: dict[str, Any]) -> None:
+    rows = [[name, *(_figure(k, scores[k]) for k in _COLUMNS)] for name, scores in found.items()]
+    print_table(title, [first, *_COLUMNS.values()], rows)
+
+
+def _figure(name: str, value: object) -> object:
+    return (
+        f"{value:.{3 if name == 'calibration_error' else 1}f}"
+        if isinstance(value, float)
+        else value
     )
 
 
-def _print_calibration(found: dict[str, Any]) -> None:
-    print_table(
-        f"Calibration, held out, on both sets: mean gap {found['error']:.3f}",
-        ["confidence up to", "points", "mean confidence", "share right"],
-        found["bins"],
-    )
+def _print_learning(found: dict[str, Any]) -> None:
+    curves = {f"{name}, {n}": each for name, curve in found.items() for n, each in curve.items()}
+    title = "`train resolver` on a language that the model has not seen, on the documents set aside"
+    _print_scores(title, "language, corrections", curves)
 
 
-def _print_evidence(found: dict[str, Any]) -> None:
-    print_table(
-        "What each source of evidence adds, held out",
-        ["tracker", "referent", f"of {found['points_with_pose']} with pose", "INDEX", "all"],
-        [[name, *scores.values()] for name, scores in found["variants"].items()],
-    )
-
-
-def _print_pose(found: dict[str, Any]) -> None:
-    print_table(
-        "Pose alone: how often nearby points at one referent are the closer pair (chance is 50)",
-        ["data", "pairs at one referent", "pairs at two", "percent closer"],
-        [[name, *figures.values()] for name, figures in found.items()],
-    )
-
-
-def _print_narratives(found: dict[str, Any]) -> None:
-    print_table(
-        f"NCSLGR, {found['points']} points in {found['narratives']} narratives, scored against "
-        "their hidden locus letters (approximate labels)",
-        ["system", "mean F1 (95% interval)", "pairs R", "P", "F1"],
-        [[name, each["mean"], *each["pairs"]] for name, each in found["systems"].items()],
-    )
-
-
-_PRINTERS = {
+_PRINTERS: dict[str, Callable[[dict[str, Any]], None]] = {
     "dgs_coref": _print_table_1,
-    "dgs_points": _print_points,
-    "calibration": _print_calibration,
-    "evidence": _print_evidence,
-    "pose": _print_pose,
-    "ncslgr": _print_narratives,
+    "set_aside": partial(
+        _print_scores,
+        "The locus tracker on the documents set aside (model-labelled; locus letters hidden)",
+        "documents",
+    ),
+    "conditions": partial(_print_scores, "The same documents, in other conditions", "condition"),
+    "learning": _print_learning,
 }

@@ -1,7 +1,5 @@
-"""The labelled data on which resolvers are compared and the shipped weights are fitted."""
+"""The labelled data on which resolvers are compared and the shipped model is fitted."""
 
-import csv
-from collections import defaultdict
 from collections.abc import Iterable
 from hashlib import sha256
 from pathlib import Path
@@ -10,26 +8,33 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from signloci import pipeline, tagging
-from signloci.coref.loci.discourse import is_tracked
-from signloci.coref.loci.lessons import Answer, Lesson
+from signloci.coref import constraints
+from signloci.coref.loci.training import Labelled
 from signloci.corpus import datasets
-from signloci.document import Document, Kind
-from signloci.support import files
-from signloci.support.errors import SignlociError
+from signloci.document import Document
+from signloci.metrics import answers
+from signloci.metrics.answers import Answer
 from signloci.support.progress import Report, silent
 
-BY_PEOPLE = 2.0
-"""What a point of DGS-Coref counts for in training, beside a model-labelled one of dgs-points."""
+CORPORA = {
+    "Swedish": ("sslc-points", "sslc-all", (".eaf", ".eaf.gz")),
+    "ASL": ("ncslgr-points", "ncslgr", (".xml",)),
+    "DGS": ("dgs-points", "dgs-corpus", (".eaf", ".eaf.gz")),
+}
+"""By language: the folder of labels, and the folder and endings of their transcripts."""
 
-_POINTS = ".points.csv"
+
+class Corpus(NamedTuple):
+    design: list[Labelled]
+    set_aside: list[Labelled]
 
 
 class Data(NamedTuple):
-    """Every document is tagged. Only DGS-Coref is public, so the other lists may be empty."""
+    """Every document is tagged."""
 
-    coref: list[Lesson]
-    points: list[Lesson]
-    narratives: list[Document]  # of NCSLGR
+    coref: list[Labelled]
+    points: dict[str, Corpus]  # by language, for those whose transcripts are at hand
+    left_out: list[str]  # what is not, in words
 
 
 def set_aside(names: Iterable[str]) -> list[str]:
@@ -38,23 +43,28 @@ def set_aside(names: Iterable[str]) -> list[str]:
     return sorted(ranked[: round(len(ranked) / 5)])
 
 
-def load(folder: Path | None = None, report: Report = silent) -> Data:
+def load(folder: Path | None = None, labels: Path | None = None, report: Report = silent) -> Data:
+    """The `*-points` folders are looked for in `labels`, and else in the data folder."""
     coref = datasets.require("dgs-coref", "data.json", data=folder) / "data.json"
     home = datasets.folder(folder)
-    tables = sorted((home / "dgs-points").glob(f"*{_POINTS}"))
-    points = []
-    for done, table in enumerate(tables):
-        report("reading", done, len(tables))
-        name = table.name.removesuffix(_POINTS) + ".eaf"
-        (document,) = _tagged(datasets.require("dgs-corpus", name, data=folder) / name)
-        points.append(Lesson(document, _read_points(table, document)))
-    stories = (each for path in sorted((home / "ncslgr").glob("*.xml")) for each in _tagged(path))
-    return Data(
-        [Lesson(each, _from_chains(each), BY_PEOPLE) for each in _tagged(coref)],
-        points,
-        # The other files hold unrelated sentences, each on its own clock.
-        [each for each in stories if each.extra.get("clock") != "utterance"],
-    )
+    data = Data([Labelled(each, _from_chains(each)) for each in _tagged(coref)], {}, [])
+    for language, (tables_in, transcripts_in, endings) in CORPORA.items():
+        tables = answers.tables_in((labels or home) / tables_in)
+        aside, corpus = set_aside(tables), Corpus([], [])
+        for done, (name, table) in enumerate(tables.items()):
+            report(f"reading {language}", done, len(tables))
+            paths = (home / transcripts_in / f"{name}{ending}" for ending in endings)
+            if path := next((each for each in paths if each.is_file()), None):
+                (document,) = _tagged(path)
+                found = Labelled(document, answers.from_table(table, document))
+                (corpus.set_aside if name in aside else corpus.design).append(found)
+        if corpus.design:
+            data.points[language] = corpus
+        if not tables:
+            data.left_out.append(f"{language}: no {tables_in}. Name their folder with --labels.")
+        elif missing := len(tables) - len(corpus.design) - len(corpus.set_aside):
+            data.left_out.append(f"{language}: {missing} transcripts are not in {transcripts_in}.")
+    return data
 
 
 def _tagged(path: Path) -> list[Document]:
@@ -67,39 +77,5 @@ def _tagged(path: Path) -> list[Document]:
 def _from_chains(document: Document) -> dict[int, Answer]:
     """DGS-Coref is labelled throughout, so a point in no chain refers to nothing."""
     signs = document.signs
-    namers = defaultdict(set)
-    for place, sign in enumerate(signs):
-        if sign.chain and sign.kind is not Kind.POINT:
-            namers[sign.chain].add(place)
-    return {
-        place: Answer(sign.chain, frozenset(namers[sign.chain]))
-        for place, sign in enumerate(signs)
-        if is_tracked(sign)
-    }
-
-
-def _read_points(path: Path, document: Document) -> dict[int, Answer]:
-    """A row names signs by signer and start, so each time may stand for both hands."""
-    signs = document.signs
-    starting = defaultdict(list)
-    for place, sign in enumerate(signs):
-        starting[f"{sign.signer}:{sign.start_ms}"].append(place)
-
-    def namers(times: Iterable[str]) -> frozenset[int]:
-        return frozenset(place for time in times for place in starting[time])
-
-    answers = {}
-    for line, row in enumerate(csv.DictReader(files.read_lines(path), restval=""), 2):
-        try:
-            there = starting[f"{row['signer']}:{row['start_ms']}"]
-            place = next(place for place in there if signs[place].gloss == row["gloss"])
-            named_by = namers(row["named_by"].split() if row["status"] == "named" else ())
-            answers[place] = Answer(row["entity"], named_by, row["function"])
-        except (KeyError, StopIteration):
-            raise SignlociError(
-                f"this is not a labelled point of {document.name}.",
-                "Use the release of the transcript that the labels were made for.",
-                path=path,
-                place=f"line {line}",
-            ) from None
-    return answers
+    unchained = {p: Answer("none") for p, s in enumerate(signs) if answers.is_open(s)}
+    return unchained | answers.from_labels(document, constraints.fixed_chains(signs))

@@ -1,34 +1,32 @@
-"""The resolvers that are compared, and how the locus tracker is trained for a fair comparison."""
+"""The resolvers that are compared, and the recipe for the locus tracker's shipped model."""
 
-from collections.abc import Callable, Collection, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from msgspec.structs import replace
-
-from signloci import coref
-from signloci.coref import constraints
-from signloci.coref.loci import Model, model, persons, resolve_with, training
+from signloci.coref import constraints, multigraph
+from signloci.coref.loci import Model, retraining, training
 from signloci.coref.loci.discourse import is_tracked
-from signloci.coref.loci.lessons import Lesson
+from signloci.coref.loci.training import Labelled
 from signloci.coref.referents import participants
 from signloci.coref.resolution import Resolution
 from signloci.document import Document, Kind, Link
-from signloci.experiments.dgs_coref import unlabelled
+from signloci.metrics.referents import without_letters
+from signloci.support.progress import Report, silent
 
-Resolver = Callable[[Document], None]
+Resolver = Callable[[Document], Resolution]
 
-LEAN = {"noun_just_before": 1.5, "noun_just_after": -0.5, "signs_after": -1.0}
-"""Added to the fitted weights. DGS-Coref nearly always joins a point to the noun before it, and
-seldom to one after. Fitting alone follows the larger dgs-points; this gives up some of its
-referents for DGS-Coref's chains."""
+paper: Resolver = multigraph.resolve
 
+WEIGHTS = {"Swedish": 1.0, "ASL": 2.5, "DGS": 2.5}
+"""Swedish has over ten times the points of the others, which would else hardly count."""
 _RULE_REACH = 8
 
 
-def simple_rule(document: Document) -> None:
+def simple_rule(document: Document) -> Resolution:
     """The sign just before, if it is no verb, gesture or point; else a point within eight signs."""
-    signs = document.signs
-    links = {place: link for place, link, _ in persons.links(signs, participants(document))}
+    signs, links = document.signs, {}
+    last: dict[str, int] = {}
+    for place, who in participants(document).items():
+        links[place], last[who] = Link(last.get(who)), place
     start, last_point = 0, None
     for utterance in document.utterances:
         for place, sign in enumerate(utterance.signs, start):
@@ -42,42 +40,34 @@ def simple_rule(document: Document) -> None:
                 links[place] = Link(last_point)
             last_point = place
         start += len(utterance.signs)
-    constraints.apply(document, Resolution(links=links))
+    return Resolution(links=links)
 
 
 def resolved(document: Document, resolver: Resolver) -> Document:
     """A copy that the resolver has labelled without seeing the answers."""
-    copy = unlabelled(document)
-    resolver(copy)
+    copy = retraining.unlabelled(document)
+    constraints.apply(copy, resolver(copy))
     return copy
 
 
-def tracker(weights: Model) -> Resolver:
-    return lambda document: constraints.apply(document, resolve_with(document, weights))
+def trained(corpora: Mapping[str, Sequence[Labelled]], report: Report = silent) -> Model:
+    """From nothing, on documents by language."""
+    return training.train(
+        [
+            Labelled(version, answers, WEIGHTS[language] * share)
+            for language, documents in corpora.items()
+            for document, answers, _ in documents
+            for version, share in _versions(document)
+        ],
+        report,
+    )
 
 
-paper: Resolver = partial(coref.resolve, resolver="paper")
-
-
-class Training:
-    """The recipe for the shipped weights, on any lessons."""
-
-    def __init__(self, lessons: Sequence[Lesson]) -> None:
-        self._lessons = lessons
-        self._observed = training.rehearse(lessons, model.prior())
-
-    def weights(self, without: Collection[str] = (), lean: bool = True) -> Model:
-        """Not yet calibrated. The sources of evidence in `without` get no weight."""
-        fitted = training.fit(self._observed, model.prior(), without)
-        if not lean or "word order" in without:
-            return fitted
-        leaned = {name: round(fitted.referent[name] + more, 2) for name, more in LEAN.items()}
-        return replace(fitted, referent=fitted.referent | leaned)
-
-    def model(self) -> Model:
-        return training.calibrate(self.weights(), self._lessons)
-
-
-def leaving_one_out(lessons: Sequence[Lesson]) -> list[Training]:
-    """For each document, the training on all the others."""
-    return [Training([*lessons[:n], *lessons[n + 1 :]]) for n in range(len(lessons))]
+def _versions(document: Document) -> Iterator[tuple[Document, float]]:
+    """Many corpora have less than these, so each is also learned with something taken away."""
+    hidden = without_letters(document)
+    yield hidden, 1.0
+    yield training.without_translations(hidden), 0.2
+    yield training.without_word_lists(hidden), 0.1
+    if any(a.gloss != b.gloss for a, b in zip(document.signs, hidden.signs, strict=True)):
+        yield document, 0.4

@@ -11,10 +11,9 @@ The documents must have been through `linearize`, as those from `pipeline.read_a
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from signloci.coref.dgs_protocol import PROTOCOL, VIEWS, gold_chains, predicted_chains
-from signloci.document import Document, Sign
+from signloci.coref.loci.retraining import unlabelled
+from signloci.document import Document
 from signloci.metrics.coref import Figures, Scores, score
 
 __all__ = [
@@ -49,21 +48,6 @@ TABLE_1 = {
 """The paper's Table 1, on all three conversations."""
 
 TABLE_1_MEAN = {"all": 50.54, "I/YOU": 92.2, "INDEX": 26.9}
-
-_COREFERENCE = frozenset({"chain", "referent", "function"})
-
-
-def unlabelled(document: Document) -> Document:
-    """A copy with no coreference labels, so that a resolver cannot see the answers."""
-
-    def bare(sign: Sign) -> Sign:
-        human = sign.human - _COREFERENCE
-        return replace(
-            sign, chain="", referent="", function="", link=None, confidence=None, human=human
-        )
-
-    utterances = [replace(each, signs=list(map(bare, each.signs))) for each in document.utterances]
-    return replace(document, utterances=utterances, notes=list(document.notes))
 
 
 def score_document(gold: Document, predicted: Document) -> dict[str, Scores]:

@@ -1,22 +1,24 @@
-"""The locus tracker: it follows a discourse entity by entity, and says what each point means.
+"""The locus tracker: it says what each point means, how sure that is, and why.
 
-`discourse` finds the signs that may name something. For each point, `evidence` lists its options,
-`tracker` weighs them, and `memory` and `space` keep the salience and the loci that result.
-`chains`, `persons`, `verbs`, `functions` and `reasons` turn the judgements into labels.
+`discourse` finds the signs that may name something, and `options` those that a point may mean.
+`context`, `alignment` and `evidence` gather what speaks for each, and `passage` what other points
+add. `tracker` weighs it with the networks of a `model`. `letters`, `persons` and `chains` then hold
+to what the file and its annotators say, and `reasons` puts it in words.
 """
 
 from pathlib import Path
 
 from signloci.coref import constraints
-from signloci.coref.loci import corrections, model, persons, verbs
-from signloci.coref.loci.chains import Chains
-from signloci.coref.loci.discourse import Discourse
-from signloci.coref.loci.functions import function_of
+from signloci.coref.loci import corrections, letters, model, reasons, tracker, verbs
+from signloci.coref.loci.chains import Chains, Choice
+from signloci.coref.loci.context import Context
+from signloci.coref.loci.discourse import POINT, Discourse
 from signloci.coref.loci.model import Model
-from signloci.coref.loci.reasons import explain
-from signloci.coref.loci.tracker import Tracker
+from signloci.coref.loci.options import ADDRESSEE, NOTHING
+from signloci.coref.loci.persons import People, Person
+from signloci.coref.loci.tags import tags_for
 from signloci.coref.resolution import Resolution
-from signloci.document import Document, Kind, Link
+from signloci.document import Document, Link, Sign
 
 __all__ = ["Model", "resolve", "resolve_with"]
 
@@ -29,32 +31,80 @@ def resolve(document: Document, model_path: Path | None = None) -> Resolution:
 def resolve_with(document: Document, weights: Model) -> Resolution:
     """Each point's link, function and confidence. What a person has said is taken as certain."""
     discourse = Discourse(document, constraints.fixed_chains(document.signs))
-    marks = verbs.read_marks(discourse)
-    tracker, chains = Tracker(discourse, weights.referent, marks.letters), Chains(discourse)
-    functions, confidence = {}, {}
-    unchained: dict[int, Link] = {}  # why a point refers to nothing
-    for place, link, sure in persons.links(discourse.signs, discourse.meant):
-        chains.links[place], confidence[place] = link, sure
-    for judgement in tracker.run(corrections.told(discourse)):
-        place = judgement.point.place
-        functions[place] = function_of(judgement, weights.function)
-        confidence[place] = (
-            1.0 if judgement.told else weights.confidence(judgement.ranked[0].probability)
-        )
-        if functions[place] == "other":
-            unchained[place] = explain(tracker, judgement, None, weights)
-        else:
-            chains.links[place] = explain(tracker, judgement, chains.antecedent(judgement), weights)
+    marks, glosses = verbs.read_marks(discourse), corrections.Glosses(discourse)
+    people, chains = People(discourse, glosses), Chains(discourse, marks.letters)
+    found = Resolution(author="loci", arguments=marks.arguments)
+    persons = dict(people.points())
+    if discourse.points:
+        context, told = Context(discourse, marks.letters), corrections.told(discourse, glosses)
+        judgements = list(tracker.judge(context, weights, told))
+        runs = letters.runs(context, judgements, marks.letters, told)
+        chosen = chains.choose(context, judgements, runs, told)
+        for judgement in judgements:
+            place = judgement.place
+            _label(found, discourse, judgement, chosen[place], told.get(place))
+            if chosen[place].belief.name == ADDRESSEE:
+                persons[place] = people.addressee(place)
+    _link_persons(found, discourse, chains, persons)
     chains.complete(marks.mentions)
-    for place, sign in enumerate(discourse.signs):
-        if sign.reading.kind is Kind.POINT and place not in chains.links:
-            unchained.setdefault(place, Link(reason="the gloss says that it does not refer"))
-    return Resolution(
-        author="loci",
-        links=chains.links,
-        unchained=unchained,
-        naming=chains.naming(),
-        functions=functions,
-        confidence=confidence,
-        arguments=marks.arguments,
-    )
+    found.links |= chains.links
+    for place, kind in enumerate(discourse.type_at):
+        if kind.word_class == POINT and place not in found.links:
+            found.unchained.setdefault(place, Link(reason="the gloss says that it does not refer"))
+    found.naming, found.tags = chains.naming(), tags_for(document, found.functions)
+    return found
+
+
+def _label(
+    found: Resolution,
+    discourse: Discourse,
+    judgement: tracker.Judgement,
+    choice: Choice,
+    told: corrections.Told | None,
+) -> None:
+    place, refers = judgement.place, choice.belief.name != NOTHING
+    found.functions[place] = function = _function(discourse.signs[place], choice)
+    if told is None:
+        link = reasons.explain(discourse, judgement, choice)
+    elif told.gloss_says:
+        link = Link(choice.antecedent, (("target", 1.0),), "the gloss says what it points at")
+        found.names.update({place: told.gloss_says} if told.named < 0 else {})
+    else:
+        link = Link(choice.antecedent, (("told", 1.0),), "a person said so")
+    found.confidence[place] = 1.0 if told else reasons.confidence(choice.belief.probability)
+    (found.links if refers or function != "other" else found.unchained)[place] = link
+
+
+def _function(sign: Sign, choice: Choice) -> str:
+    """What a person or the gloss says, or else the likeliest. Only `other` has no referent."""
+    refers = choice.belief.name != NOTHING
+    if "function" in sign.human and not (refers and sign.function == "other"):
+        return sign.function
+    if refers or ("referent" in sign.human and "chain" not in sign.human):
+        return sign.reading.function or tracker.FUNCTIONS[choice.belief.function]
+    return sign.reading.function or "other"
+
+
+def _link_persons(
+    found: Resolution, discourse: Discourse, chains: Chains, persons: dict[int, Person]
+) -> None:
+    """Join the points at each signer, and at each person who is quoted."""
+    last: dict[tuple[object, ...], int] = {}
+    for place, person in sorted(persons.items()):
+        sign = discourse.signs[place]
+        key = discourse.key[person.mention] or person.mention if person.mention >= 0 else ""
+        who = (person.signer, person.name.casefold(), key, person.group and sign.reading.person)
+        antecedent, last[who] = last.get(who), place
+        if person.mention >= 0 and not person.group:
+            is_noun = discourse.key[person.mention]
+            antecedent = chains.join(place, person.mention) if is_noun else person.mention
+        elif not person.group and discourse.meant.get(place) != (
+            name := person.name or person.signer
+        ):
+            found.names[place] = name
+        if place in found.links:  # a third-person gloss, with its own reason and confidence
+            found.links[place].antecedent = antecedent
+            continue
+        relation = "first_person" if sign.reading.person == 1 else "second_person"
+        found.links[place] = Link(antecedent, ((relation, 1.0),), person.reason)
+        found.confidence[place] = person.confidence

@@ -1,15 +1,25 @@
-"""From judgements to links: which signs make up each chain, and which of them names it."""
+"""From judgements to entities: which signs make up each chain, and which of them names it."""
 
-from signloci.coref.loci.corrections import nearest
-from signloci.coref.loci.discourse import PEOPLE, Discourse, chain_key, is_name
-from signloci.coref.loci.memory import Entity
-from signloci.coref.loci.tracker import Judgement
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec import Struct
+
+from signloci.coref.loci.context import Context
+from signloci.coref.loci.corrections import Told, nearest
+from signloci.coref.loci.discourse import Discourse, chain_key
+from signloci.coref.loci.letters import PASSAGE, Run
+from signloci.coref.loci.options import ADDRESSEE, FIRST_NAME, NOTHING, UNNAMED
+from signloci.coref.loci.tracker import Belief, Judgement
+from signloci.coref.loci.words import PEOPLE
 from signloci.document import Kind, Link
 
 EPISODE = 60
 """A common noun that gets a point again after more signs than this names something new."""
 ECHO = 3
 """Without a point of its own, a noun for a thing joins a chain only so few signs from it."""
+SAME = 0.4
+"""The probability from which two points at something unnamed are joined."""
 
 _REASONS = {
     "pointed_at": "a point refers to it",
@@ -20,36 +30,84 @@ _REASONS = {
 }
 
 
-class Chains:
-    def __init__(self, discourse: Discourse) -> None:
-        self.discourse = discourse
-        self.links: dict[int, Link] = {}
-        self._last: dict[Entity, tuple[int, int]] = {}  # its latest point, and that point's noun
-        self._theirs = {chain_key(chain): place for place, chain in discourse.fixed.items()}
+class Entity(Struct, eq=False):
+    """Something that is pointed at."""
 
-    def antecedent(self, judgement: Judgement) -> int | None:
-        """Put the sign that names a point's referent in its chain, and say what the point joins."""
-        entity, option = judgement.entity, judgement.ranked[0].option
-        place, named = judgement.point.place, option.sign
-        last, last_named = self._last.get(entity, (self._theirs.get(entity.key), -1))
-        goes_on = last is not None and named >= 0 and self._goes_on(entity, last, named)
-        if goes_on and not option.nearby and last_named >= 0 and named - last_named <= EPISODE:
-            named = last_named
-        self._last[entity] = place, named
-        if named < 0:
-            return last
-        if goes_on:
-            self._add(named, last, "named_again")
-        else:
-            self._add(named, None, "pointed_at")
-        return named
+    last: int | None = None  # the place of the mention that joined it last
+    letters: list[tuple[str, int, int]] = []  # each with the first and last place that it holds
+
+    def may_take(self, letter: str, first: int, last: int) -> bool:
+        return all(
+            other == letter or start > last + PASSAGE or first > stop + PASSAGE
+            for other, start, stop in self.letters
+        )
+
+
+class Choice(Struct, gc=False):
+    belief: Belief
+    antecedent: int | None
+    by_letter: bool = False  # whether its locus letter decided
+
+
+class Chains:
+    """`links` gathers the mentions that are not points."""
+
+    def __init__(self, discourse: Discourse, letters: Mapping[int, str]) -> None:
+        self.discourse, self._letters = discourse, letters
+        self.links: dict[int, Link] = {}
+        self._of_sign: dict[int, Entity] = {}
+        self._of_key: defaultdict[str, list[Entity]] = defaultdict(list)
+        for place, chain in self.discourse.fixed.items():
+            if chain and not self._of_key[chain_key(chain)]:
+                self._of_key[chain_key(chain)].append(Entity(place))
+
+    def choose(
+        self,
+        context: Context,
+        judgements: Sequence[Judgement],
+        runs: Sequence[Run],
+        told: Mapping[int, Told],
+    ) -> dict[int, Choice]:
+        """By place, what each point means. Letters go first, the surest first."""
+        chosen: dict[int, Choice] = {}
+        for run in sorted(runs, key=_strength, reverse=True):
+            chosen.update(self._follow(context, run))
+        for judgement in judgements:
+            place, best = judgement.place, judgement.ranked[0]
+            if place in chosen:
+                continue
+            if said := told.get(place):
+                name = context.names.number.get(said.key, UNNAMED if said.key else NOTHING)
+                belief = _belief_in(judgement, name, said.named)
+                antecedent = self.join(place, said.named, said.key) if said.key else None
+                chosen[place] = Choice(belief, antecedent)
+            elif best.name >= FIRST_NAME:
+                chosen[place] = Choice(best, self.join(place, best.sign))
+            else:
+                alike = [(chance, other) for other, chance in judgement.alike if chance >= SAME]
+                alike = [each for each in alike if chosen[each[1]].belief.name == UNNAMED]
+                chosen[place] = Choice(best, max(alike)[1] if alike else None)
+        return chosen
+
+    def join(self, place: int, named: int, key: str = "") -> int | None:
+        """Put a point with the sign that names it, or else with a key. Gives its antecedent."""
+        key = key or self.discourse.key[named]
+        entity = self._of_sign.get(named)
+        if entity is None and (known := self._of_key[key]):
+            latest = min(known[-4:], key=lambda each: abs((each.last or 0) - place))
+            entity = latest if named < 0 or self._goes_on(key, latest, named) else None
+        if entity is None:
+            self._of_key[key].append(entity := Entity())
+        return self._add_point(entity, place, named)
 
     def complete(self, arguments: set[int]) -> None:
         """Add the mentions that have no point of their own."""
-        discourse = self.discourse
+        discourse, links = self.discourse, self.links
         for places in discourse.named_at.values():
-            linked = [place for place in places if place in self.links or place in discourse.fixed]
-            if not linked and len(places) > 1 and all(map(self._is_unique, places)):
+            if len(places) < 2:
+                continue
+            linked = [place for place in places if place in links or place in discourse.fixed]
+            if not linked and all(map(self._is_unique, places)):
                 self._add(places[0], None, "name")
                 linked = places[:1]
             for place in places if linked else ():
@@ -58,8 +116,11 @@ class Chains:
                     self._add(place, other, "named_again")
         for place in arguments & discourse.nouns:
             self._add(place, None, "argument")
-        for place in [place for place in self.links if self._has_title(place)]:
-            self._add(place - 1, place, "apposition")
+        for name in filter(self._has_title, sorted({*links, *(place + 1 for place in links)})):
+            self._add(name - 1, name, "apposition")
+            self._add(name, name - 1, "apposition")
+            if name in links and links[name].antecedent is None and name not in self._of_sign:
+                links[name].antecedent = None if name - 1 not in self._of_sign else name - 1
 
     def naming(self) -> dict[int, float]:
         """Of several spellings of a name, the fullest names its chain best."""
@@ -70,40 +131,118 @@ class Chains:
             if reading.kind is Kind.FINGERSPELLING
         }
 
+    def _follow(self, context: Context, run: Run) -> Iterator[tuple[int, Choice]]:
+        """Give all the points of a run the likeliest name that no other letter has."""
+        span = run.letter, run.judgements[0].place, run.judgements[-1].place
+        name, named, entity = self._claim(context, run, span)
+        entity.letters.append(span)
+        for judgement in run.judgements:
+            belief = _belief_in(judgement, name, named)
+            if name < FIRST_NAME or self._of_sign.get(belief.sign, entity) is not entity:
+                belief.sign = named
+            elif belief.sign != named and not context.is_beside(belief.sign, judgement.place):
+                belief.sign = belief.sign if belief.sign in self._of_sign else named
+            if len(run.judgements) > 1 or run.given:
+                belief.probability = _certainty(run, name)
+            antecedent = self._add_point(entity, judgement.place, belief.sign)
+            yield judgement.place, Choice(belief, antecedent, belief is not judgement.ranked[0])
+
+    def _claim(
+        self, context: Context, run: Run, span: tuple[str, int, int]
+    ) -> tuple[int, int, Entity]:
+        """A name for a run, a sign with that name, and its entity."""
+        names = context.names
+        if run.told:
+            known = self._of_key[run.told.key]
+            if not known:
+                known.append(Entity())
+            entity = self._of_sign.get(run.told.named, known[-1])
+            return names.number.get(run.told.key, UNNAMED), run.told.named, entity
+        beliefs = [(each, j.place) for j in run.judgements for each in j.ranked]
+        beliefs.sort(key=lambda each: (-run.support[each[0].name], -each[0].probability))
+        trials = [(each.name, each.sign, context.is_beside(each.sign, at)) for each, at in beliefs]
+        for name, named, beside in [(*run.given, True), *trials] if run.given else trials:
+            if name in (ADDRESSEE, NOTHING) or self._letters.get(named, run.letter) != run.letter:
+                continue
+            if name == UNNAMED:
+                break
+            key, owner = names.keys[name], self._of_sign.get(named)
+            known = [owner] if owner else self._of_key[key][-4:]
+            free = [each for each in known if each.may_take(*span)]
+            same = [each for each in free if any(held[0] == run.letter for held in each.letters)]
+            if free and (same or owner or self._goes_on(key, free[-1], named)):
+                return name, named, (same or free)[-1]
+            # Another letter has this name. With a sign of its own, it is a second such thing.
+            if not owner and (beside or len(free) == len(known)):
+                self._of_key[key].append(entity := Entity())
+                return name, named, entity
+        return UNNAMED, -1, Entity()
+
+    def _add_point(self, entity: Entity, place: int, named: int) -> int | None:
+        last, entity.last = entity.last, place
+        if named < 0:
+            return None if last == place else last
+        if named not in self._of_sign:
+            self._of_sign[named] = entity
+            self._add(named, last, "pointed_at" if last is None else "named_again")
+        return named
+
     def _add(self, place: int, antecedent: int | None, why: str) -> None:
         if place not in self.links and place not in self.discourse.fixed:
             self.links[place] = Link(antecedent, ((why, 1.0),), _REASONS[why])
 
-    def _goes_on(self, entity: Entity, last: int, named: int) -> bool:
+    def _goes_on(self, key: str, entity: Entity, named: int) -> bool:
         """Whether a sign names the thing that its gloss named before, and not another such."""
-        return named - last <= EPISODE or entity.key in self._theirs or self._is_unique(named)
+        recent = entity.last is None or abs(named - entity.last) <= EPISODE
+        return recent or key.startswith("\n") or self._is_unique(named)
 
     def _is_repeat(self, place: int, linked: int) -> bool:
+        entity, letter = self._of_sign.get(linked), self._letters.get(place)
+        if letter and (
+            self._letters.get(linked, letter) != letter
+            or (entity and not entity.may_take(letter, place, place))
+        ):
+            return False
         away = abs(linked - place)
         if away <= ECHO or self._is_unique(place):
             return True
-        noun = place in self.discourse.nouns
-        return noun and away <= EPISODE and self.discourse.meaning(place).sort == "person"
+        sort = self.discourse.type_at[place].sort
+        return place in self.discourse.nouns and away <= EPISODE and sort in PEOPLE[:-1]
 
     def _is_unique(self, place: int) -> bool:
         """Whether a sign is a name that stands for the same thing throughout a transcript."""
-        sign = self.discourse.signs[place]
-        if sign.upos != "PROPN" and sign.reading.kind is not Kind.NAME:
-            return sign.reading.kind is Kind.FINGERSPELLING and place in self.discourse.nouns
-        return (
-            "anonymous" not in sign.reading.marks
-            and self.discourse.meaning(place).sort != "abstract"
-        )
+        kind = self.discourse.type_at[place]
+        if not kind.name or place not in self.discourse.nouns:
+            return False
+        return "anonymous" not in kind.reading.marks and kind.sort != "abstract"
 
     def _has_title(self, place: int) -> bool:
         """Whether a sign is a name after a noun for people, as in TEACHER O-L-E."""
         discourse = self.discourse
         if place - 1 not in discourse.nouns or place not in discourse.nouns:
             return False
+        title, name = discourse.type_at[place - 1 : place + 1]
         return (
             discourse.together(place - 1, place)
-            and is_name(discourse.signs[place])
-            and not is_name(discourse.signs[place - 1])
-            and not discourse.meaning(place).sort
-            and discourse.meaning(place - 1).sort in PEOPLE
+            and (name.name and not name.sort)
+            and (title.sort in PEOPLE and not title.name)
+            and place - 1 not in self._letters
         )
+
+
+def _belief_in(judgement: Judgement, name: int, named: int) -> Belief:
+    found = (each for each in judgement.ranked if each.name == name)
+    return next(found, None) or Belief(name, named, 0.0, judgement.ranked[0].function)
+
+
+def _strength(run: Run) -> tuple[bool, bool, float]:
+    best = max(each.ranked[0].probability for each in run.judgements)
+    return bool(run.told), bool(run.given), best
+
+
+def _certainty(run: Run, name: int) -> float:
+    """The points of a run are right or wrong together, so the surest speaks for them in part."""
+    if run.told or (run.given and run.given[0] == name):
+        return 0.95
+    each = [_belief_in(judgement, name, -1).probability for judgement in run.judgements]
+    return (max(each) + sum(each) / len(each)) / 2

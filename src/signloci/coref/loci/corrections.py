@@ -1,56 +1,56 @@
-"""What a person has said about points. The tracker takes it as certain, and builds on it."""
+"""What a person, or the gloss itself, has said of a point. The tracker takes it as certain."""
 
 from bisect import bisect_left
 from collections import defaultdict
 from typing import NamedTuple
 
 from signloci.coref.loci.discourse import Discourse, chain_key
-from signloci.coref.loci.evidence import Option
-from signloci.coref.loci.memory import Memory
 
 
 class Told(NamedTuple):
-    key: str  # of the point's entity; empty if no sign names it
+    key: str  # of the point's entity; empty if it refers to nothing
     named: int = -1  # the place of the nearest sign that names it
-
-    def narrow(self, options: list[Option], memory: Memory) -> list[Option]:
-        """The options that agree. One is made up if the tracker had lost sight of the entity."""
-        entity = memory.entity(self.key) if self.key else None
-        agreeing = [option for option in options if option.entity is entity]
-        return agreeing or [Option(entity, self.named, {})]
+    gloss_says: str = ""  # what the point's own gloss calls it: loutre in PNT[loutre]
 
 
-def told(discourse: Discourse) -> dict[int, Told]:
-    """By place, the points whose chain or referent a person gave, or that they called `other`."""
-    signs, found = discourse.signs, {}
-    labelled = [place for place in discourse.points if signs[place].human]
-    glosses = _places_by_gloss(discourse) if labelled else {}
-    for place in labelled:
-        sign = signs[place]
-        typed = sign.referent.strip().casefold() if "referent" in sign.human else None
-        if typed and typed in glosses:
-            named = nearest(glosses[typed], place)
-            found[place] = Told(discourse.key[named], named)
-        elif typed:  # in the person's own words, which other points may share
-            found[place] = Told(chain_key("\n" + typed))
-        elif typed == "" or ("function" in sign.human and sign.function == "other"):
+class Glosses:
+    """Finds the sign that a person means by a gloss, typed with or without its marks."""
+
+    def __init__(self, discourse: Discourse) -> None:
+        self._discourse = discourse
+        self._places: dict[str, list[int]] | None = None
+
+    def find(self, typed: str, place: int) -> int:
+        """The nearest such sign that may name something, or -1."""
+        if self._places is None:
+            self._places = defaultdict(list)
+            for other, sign in enumerate(self._discourse.signs):
+                if self._discourse.key[other]:
+                    reading = sign.reading
+                    ways = (sign.gloss, reading.base, sign.lexical, " ".join(reading.words))
+                    for gloss in {each.casefold() for each in ways if each}:
+                        self._places[gloss].append(other)
+        return nearest(self._places.get(typed.strip().casefold(), []), place)
+
+
+def told(discourse: Discourse, glosses: Glosses) -> dict[int, Told]:
+    """By place, the points whose chain or referent is given, or that a person called `other`."""
+    found = {}
+    for place in discourse.points:
+        sign = discourse.signs[place]
+        typed = sign.referent.strip() if "referent" in sign.human else None
+        target = " ".join(sign.reading.words) if "target" in sign.reading.marks else ""
+        if place in discourse.fixed:
+            key = chain_key(chain) if (chain := discourse.fixed[place]) else ""
+            found[place] = Told(key, nearest(discourse.named_at.get(key, []), place))
+        elif typed == "" or (not typed and "function" in sign.human and sign.function == "other"):
             found[place] = Told("")
-    for place in discourse.points.intersection(discourse.fixed):
-        key = chain_key(chain) if (chain := discourse.fixed[place]) else ""
-        found[place] = Told(key, nearest(discourse.named_at.get(key, []), place))
+        elif words := typed or target:
+            named = glosses.find(words, place)
+            # If no sign has these words, other points may still share them.
+            key = discourse.key[named] if named >= 0 else chain_key("\n" + words.casefold())
+            found[place] = Told(key, named, "" if typed else target)
     return found
-
-
-def _places_by_gloss(discourse: Discourse) -> dict[str, list[int]]:
-    """The signs that may name something, under their typed, plain and lexical glosses."""
-    places = defaultdict(list)
-    for place, sign in enumerate(discourse.signs):
-        if discourse.key[place]:
-            for gloss in {
-                each.casefold() for each in (sign.gloss, sign.reading.base, sign.lexical) if each
-            }:
-                places[gloss].append(place)
-    return places
 
 
 def nearest(places: list[int], place: int) -> int:

@@ -1,209 +1,169 @@
-"""What a point may mean, and the evidence for each. `glossary` says what each name stands for.
+"""The evidence for each option of a point: where its name is signed, and how well it fits."""
 
-A point has three sorts of option: a sign in its own utterance, an entity that is already in mind,
-and something that no sign names.
-"""
+import numpy as np
 
-from bisect import bisect_right
-from collections.abc import Iterator
-from math import exp, log, log1p
+from signloci.coref.loci.alignment import NEARBY, PERSONAL
+from signloci.coref.loci.context import FAR, Columns, Context, Table, log, table
+from signloci.coref.loci.discourse import POINT, Floats, Ints
+from signloci.coref.loci.options import FIRST_NAME, Options
+from signloci.coref.loci.words import PLACES
 
-from msgspec import Struct
-
-from signloci.coref.loci.discourse import PEOPLE, PLACES, Discourse, is_name
-from signloci.coref.loci.memory import Entity, Memory
-from signloci.coref.loci.space import aim_of
-from signloci.coref.referents import is_verb
-from signloci.document import XY, Kind, Sign
-
-Features = dict[str, float]
-
-WINDOW = 5
-"""How many signs from a point its noun may be, within the utterance."""
-SOON = 20
-"""The signs after which a later naming counts for 1/e."""
+NAMELESS = ("unnamed", "addressee", "nothing", "elsewhere")
+"""The options before `FIRST_NAME`. This is all the evidence that they have of their own."""
 
 
-class Option(Struct, gc=False):
-    entity: Entity | None  # None is something unnamed and new, or nothing at all
-    sign: int  # the place of the sign that names it, or -1
-    features: Features  # those of `naming(sign)` count as well
-    nearby: bool = False
+def of_options(context: Context, points: slice, options: Options) -> tuple[Table, Ints]:
+    """A row for each option, and the sign nearest to the point that has its name, or -1."""
+    named = options.name >= FIRST_NAME
+    rows = _Rows(context, points, options.point[named], options.name[named])
+    found = table(rows.position() | rows.salience() | rows.translation() | rows.agreement())
+    names = (*found.names, *context.of_signs.names, *NAMELESS)
+    values = np.zeros((len(named), len(names)), np.float32)
+    values[named, :-FIRST_NAME] = np.hstack([found.values, rows.own.values])
+    values[~named, options.name[~named] - FIRST_NAME] = 1
+    signs = np.full(len(named), -1)
+    signs[named] = rows.sign
+    return Table(names, values), signs
 
 
-def naming(discourse: Discourse, place: int) -> Features:
-    """How fit a sign is to name what a point means, wherever the point is."""
-    sign, meaning = discourse.signs[place], discourse.meaning(place)
-    features: Features = {}
-    if place not in discourse.nouns:
-        features["verb" if is_verb(sign) else "adjective"] = 1
-    elif is_name(sign):
-        features["proper_noun" if sign.reading.kind is Kind.LEXICAL else "name_or_spelling"] = 1
-    if meaning.sort and "verb" not in features:
-        features[meaning.sort] = 1
-    if "type" in sign.reading.marks:
-        features["form_only"] = 1
-    if sign.mouthing[:1].isalpha():
-        features["mouthed"] = 1
-    if meaning.words and (translation := discourse.translation(place)).text:
-        if not translation.has(meaning.words):
-            features["not_translated"] = 1
-        elif not translation.places.isdisjoint(meaning.words):
-            features["translated_as_place"] = 1
-    return features
+class _Rows:
+    """`at` is the point's place. Its option's name is signed `last` and is `coming`, or at -1."""
 
+    def __init__(self, context: Context, points: slice, point: Ints, name: Ints) -> None:
+        self.context, self.name = context, name
+        self.at = at = context.points[points][point]
+        self.rank = context.names.rank(name, at)
+        self.last = last = context.names.place(name, self.rank - 1)
+        coming = context.names.place(name, self.rank)
+        step, utterance = context.step, context.utterance
+        self.back = np.where(last >= 0, np.maximum(step[at] - step[last], 1), FAR)
+        self.ahead = np.where(coming >= 0, step[coming] - step[at], FAR)
+        self.earlier_here = utterance[last] == utterance[at]
+        self.later_here = utterance[coming] == utterance[at]
+        self.here = self.earlier_here | self.later_here
+        nearer = ~self.earlier_here | (self.ahead < self.back)
+        self.forwards = (last < 0) | (self.later_here & nearer)
+        self.sign = np.where(self.forwards, coming, last)
+        self.own = Table(context.of_signs.names, context.of_signs.values[self.sign])
+        self._point, self._points = point, points
 
-class Point:
-    """One point in its context."""
+    def of_point(self, name: str) -> Floats:
+        return self.context.of_points.column(name)[self._points][self._point]
 
-    def __init__(self, discourse: Discourse, memory: Memory, place: int) -> None:
-        self.discourse, self.memory, self.place = discourse, memory, place
-        self.sign = sign = discourse.signs[place]
-        self.utterance = discourse.utterance[place]
-        self.translation = translation = discourse.translation(place)
-        self.aim = aim_of(sign)
-        self.sharing = memory.loci_in_use(sign.signer, place) if self.aim else 0
-        self._fits_sort = translation.one or bool(sign.reading.function)
-        self._may_agree = self._fits_sort or bool(sign.reading.locus or sign.reading.number)
-        self._entities = memory.in_mind(sign.reading.locus)
-        # What holds for every entity in mind.
-        self._going_back: Features = {"in_mind": 1, "rivals": log(len(self._entities) or 1)}
-        if translation.pronoun:
-            self._going_back["translated_as_pronoun"] = 1
-        if translation.opens_with_pronoun and not discourse.together(place - 2, place):
-            self._going_back["both_open_with_pronoun"] = 1
-
-    def options(self) -> list[Option]:
-        in_mind = map(self._in_mind, self._entities)
-        return [*self._nearby(-1), *self._nearby(1), *in_mind, self._unnamed()]
-
-    def _nearby(self, direction: int) -> Iterator[Option]:
-        """The signs on one side of the point, the nearest first and each gloss once."""
-        discourse, place = self.discourse, self.place
-        nouns = verbs = 0
-        seen = set()
-        span = discourse.spans[self.utterance]
-        side = (
-            range(place + 1, span.stop) if direction > 0 else range(place - 1, span.start - 1, -1)
-        )
-        for other in side[: 2 * WINDOW]:
-            if not (key := discourse.key[other]):
-                continue
-            steps = abs(discourse.step[other] - discourse.step[place]) or 1
-            if steps > WINDOW:
-                return
-            noun = other in discourse.nouns
-            verb = not noun and is_verb(discourse.signs[other])
-            if key not in seen and (steps == 1 or not verb):
-                seen.add(key)
-                features = _position(direction, steps, noun)
-                if nouns or verbs:
-                    features["nouns_between"] = min(nouns, 2)
-                    features["verbs_between"] = min(verbs, 2)
-                yield self._beside(other, features)
-            nouns += noun
-            verbs += verb
-
-    def _beside(self, other: int, features: Features) -> Option:
-        point, sign = self.sign, self.discourse.signs[other]
-        if _at_once(point, sign):
-            features["at_once"] = 1
-        if point.mouthing == sign.mouthing and point.mouthing[:1].isalpha():
-            features["one_mouthing"] = 1
-        if self.discourse.is_point(other + (1 if other > self.place else -1), other):
-            features["has_other_point"] = 1
-        entity = self.memory.entity(self.discourse.key[other])
-        if self._may_agree:
-            # A noun with a point of its own may be moving to a new locus: its old one is no bar.
-            kept = entity.letter if entity.letter == point.reading.locus else ""
-            self._add_agreement(features, entity, other, sign.reading.locus or kept)
-        return Option(entity, other, features, nearby=True)
-
-    def _in_mind(self, entity: Entity) -> Option:
-        discourse, named = self.discourse, entity.named
-        features = self._going_back.copy()
-        features["utterances_since"] = log1p(self.utterance - discourse.utterance[entity.grounded])
-        if entity.signer != self.sign.signer:
-            features["other_signer"] = 1
-        if entity in self.memory.last_belief:
-            features["last_point"] = self.memory.last_belief[entity]
-        if named >= 0:
-            self._add_salience(features, entity)
-        elif not entity.key:
-            features["never_named"] = 1
-        if self.aim and entity.loci:
-            self._add_locus(features, entity, self.aim)
-        if self._may_agree:
-            self._add_agreement(features, entity, named, entity.letter)
-        return Option(entity, named, features)
-
-    def _add_locus(self, features: Features, entity: Entity, aim: XY) -> None:
-        signer = self.sign.signer
-        locus = entity.loci.get(signer) or next(iter(entity.loci.values()))
-        fit = locus.fit(aim, signer, self.place, self.sharing)
-        if fit < 0:
-            features["off_locus"] = -fit
-        else:
-            features["at_locus" if locus.signer == signer else "at_mirrored_locus"] = fit
-
-    def _add_salience(self, features: Features, entity: Entity) -> None:
-        discourse, place, named = self.discourse, self.place, entity.named
-        features["named_often"] = log1p(entity.namings_at(place))
-        if named in discourse.openings:
-            features["first_mention"] = 1
-        namings = discourse.named_at[entity.key]
-        if namings[-1] > place:
-            features["named_again_soon"] = exp(
-                (place - namings[bisect_right(namings, place)]) / SOON
-            )
-        elsewhere = self.translation.text and discourse.utterance[named] != self.utterance
-        if elsewhere and self.translation.has(discourse.meaning(named).words):
-            features["named_in_translation"] = 1
-
-    def _add_agreement(self, features: Features, entity: Entity, named: int, letter: str) -> None:
-        """Whether the point suits the entity: by its locus letter, its number and its sort."""
-        reading = self.sign.reading
-        if letter and reading.locus:
-            features["same_letter" if letter == reading.locus else "other_letter"] = 1
-        if entity.number and reading.number and reading.number != entity.number:
-            features["other_number"] = 1
-        if self._fits_sort and named >= 0:
-            self._add_sort(features, named)
-
-    def _add_sort(self, features: Features, named: int) -> None:
-        sort, function = self.discourse.meaning(named).sort, self.sign.reading.function
-        person = sort == "person" or (not sort and is_name(self.discourse.signs[named]))
-        if self.translation.one and person:
-            features["he_or_she"] = 1
-        if function == "locative":
-            features["locative_at_place"] = sort in PLACES
-        elif function in ("pronoun", "possessive", "reflexive"):
-            features["pronoun_at_people"] = person or sort in PEOPLE
-
-    def _unnamed(self) -> Option:
-        features: Features = {
-            "unnamed": 1,
-            "ends_utterance": not self.discourse.together(self.place + 1, self.place),
+    def position(self) -> Columns:
+        context, at, sign, here = self.context, self.at, self.sign, self.here
+        noun = context.noun[sign]
+        just_before = self.earlier_here & (self.back == 1)
+        low, high = np.minimum(sign, at), np.maximum(sign, at) - 1
+        outer = np.where(self.forwards, context.next[sign], context.previous[sign])
+        inner = np.where(self.forwards, context.previous[sign], context.next[sign])
+        its_point = np.where((context.word_class[inner] == POINT) & (inner != at), inner, outer)
+        has_point = context.word_class[its_point] == POINT
+        letter = context.letter[sign]
+        letter = np.where(letter > 0, letter, context.letter[its_point] * has_point)
+        lettered = (letter > 0) & (context.letter[at] > 0)
+        start, end, mouthing = context.start, context.end, context.mouthing
+        gap_ms = np.maximum(start[at] - end[sign], start[sign] - end[at])
+        return {
+            "noun_just_before": just_before & noun,
+            "noun_just_after": self.later_here & (self.ahead <= 1) & noun,
+            "just_before": just_before & ~noun,
+            "predicate": self.later_here & ~noun,
+            "two_before": self.earlier_here & (self.back == 2),
+            "two_after": self.later_here & (self.ahead == 2),
+            "earlier_here": self.earlier_here,
+            "later_here": self.later_here,
+            "signs_before": self.earlier_here * log(self.back - 1),
+            "signs_after": self.later_here * log(self.ahead - 1),
+            "nouns_between": log(context.nouns_so_far[high] - context.nouns_so_far[low]),
+            "verbs_between": log(context.verbs_so_far[high] - context.verbs_so_far[low]),
+            "points_between": log(context.points_so_far[high] - context.points_so_far[low]),
+            "has_other_point": has_point & here,
+            "had_a_point": has_point & ~here,
+            "its_point_alike": has_point & (context.code[its_point] == context.code[at]),
+            "its_point_same_hand": has_point & (context.weak[its_point] == context.weak[at]),
+            "at_once": gap_ms < 0,
+            "no_pause": np.nan_to_num(np.exp(np.maximum(gap_ms, 0) / -200)),
+            "time_apart": np.nan_to_num(log(np.abs(start[at] - start[sign]) / 400)),
+            "other_hand": here & (context.weak[sign] != context.weak[at]),
+            "one_mouthing": here & (mouthing[at] > 0) & (mouthing[at] == mouthing[sign]),
+            "same_letter": lettered & (letter == context.letter[at]),
+            "other_letter": lettered & (letter != context.letter[at]),
         }
-        return Option(None, -1, features)
 
+    def salience(self) -> Columns:
+        context, at, name, rank, last = self.context, self.at, self.name, self.rank, self.last
+        ranks = {n: context.names.rank(name, at + n) for n in (-300, -60, -15, 15, 60, 300)}
+        return {
+            "signs_since": log(self.back) - 1.5,
+            "signs_until": log(self.ahead) - 2,
+            "not_yet_named": last < 0,
+            "utterances_since": log(context.utterance[at] - context.utterance[last]) * (last >= 0),
+            "other_signer": context.signer[self.sign] != context.signer[at],
+            "named_just_now": log(rank - ranks[-15]),
+            "named_often": log(rank - ranks[-60]),
+            "named_throughout": log(rank - ranks[-300]),
+            "named_again_now": log(ranks[15] - rank),
+            "named_again_soon": log(ranks[60] - rank),
+            "named_later": log(ranks[300] - rank),
+            **{
+                sort: log(total[rank] - total[ranks[-300]])
+                for sort, total in context.signed_as.items()
+            },
+        }
 
-def _position(direction: int, steps: int, noun: bool) -> Features:
-    if direction < 0:
-        if steps > 1:
-            return {"signs_before": log(steps)}
-        return {"noun_just_before" if noun else "just_before": 1}
-    return {
-        "noun_just_after": noun and steps == 1,
-        "predicate": not noun,
-        "signs_after": log(steps),
-    }
+    def translation(self) -> Columns:
+        """Whether an option's word is in this translation or those around it, signed or not."""
+        context, at, sign = self.context, self.at, self.sign
+        now, then = context.utterance[at], context.utterance[sign]
+        texts, stems = context.alignment.texts, context.alignment.first_stems
+        words = [stems[each] for each in context.type[sign].tolist()]
+        utterances = now.tolist()
 
+        def finds(shift: int) -> Ints:
+            """`texts` ends with an empty one, which stands for those before and after all."""
+            found = map(str.find, [texts[each + shift] for each in utterances], words)
+            return np.fromiter(found, np.intp, len(words))
 
-def _at_once(first: Sign, second: Sign) -> bool:
-    """Whether two signs overlap in time, which they can only do on different hands."""
-    if first.start_ms is None or first.end_ms is None:
-        return False
-    if second.start_ms is None or second.end_ms is None:
-        return False
-    return first.start_ms < second.end_ms and second.start_ms < first.end_ms
+        found = np.where(self.here & (context.offset[sign] >= 0), context.offset[sign], finds(0))
+        apart, said = found - context.offset[at], found >= 0
+        # The pronoun that translates the point, and how the same one was used since the name.
+        mine = np.sqrt(np.stack([self.of_point(f"{each}_near") for each in PERSONAL], 1))
+        people = mine[:, :3] * (then < now)[:, None]
+        between = context.said_so_far[now] - context.said_so_far[np.minimum(then + 1, now)]
+        share = (between + 0.5) / np.maximum(now - then, 1)[:, None]
+        after = np.maximum(context.said[then], context.said[then + 1] * (then + 1 != now)[:, None])
+        usual = context.pronouns_after[sign]
+        return {
+            "named_in_translation": said & ~self.here,
+            "word_near": said * np.exp(-np.abs(apart) / NEARBY),
+            "word_earlier": said & (apart < 0),
+            "in_last_translation": (finds(-1) >= 0) & (now - then != 1),
+            "in_next_translation": finds(1) >= 0,
+            "pronoun_unbroken": (share[:, :3] * people).sum(1),
+            "pronoun_followed": (after[:, :3] * people).sum(1),
+            "pronoun_preceded": (context.said[then - 1, :3] * people).sum(1),
+            "usual_pronoun": 3 * (usual * mine).sum(1),
+            "usually_he_or_she": 2 * usual[:, :2].sum(1),
+        }
+
+    def agreement(self) -> Columns:
+        """Whether an option is the sort of thing that the point's gloss or pronoun calls for."""
+        of_point, sort = self.of_point, self.own.column
+        he, she, they, there = (
+            np.sqrt(of_point(f"{each}_near")) for each in ("he", "she", "they", "there")
+        )
+        people, place = sum(map(sort, ("person", "animal", "group"))), sum(map(sort, PLACES))
+        noun_class = self.context.sort[self.sign]
+        man, woman = noun_class == "man", noun_class == "woman"
+        name = sum(map(sort, ("name_sign", "proper_noun", "spelled"))) * (noun_class == "")
+        pronoun = sum(map(of_point, ("glossed_pronoun", "glossed_possessive", "glossed_reflexive")))
+        return {
+            "he_or_she": np.maximum(he, she) * (people - sort("group") + name),
+            "same_gender": he * man + she * woman,
+            "other_gender": he * woman + she * man,
+            "they_are_people": they * people,
+            "there_is_a_place": there * place,
+            "locative_at_place": of_point("glossed_locative") * place,
+            "pronoun_at_people": np.asarray(pronoun * (people + name)),
+        }

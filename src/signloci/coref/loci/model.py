@@ -1,55 +1,45 @@
-"""The tracker's weights: the shipped ones in `weights.toml`, or a user's in a model file."""
+"""The tracker's weights, in a model file: the shipped one, or a user's."""
 
-import tomllib
+import io
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Annotated
+from typing import NamedTuple
 
-import msgspec
+import numpy as np
 
-from signloci.coref.loci import glossary
-from signloci.coref.loci.functions import FUNCTIONS
+from signloci.coref.loci import migration
+from signloci.coref.loci.network import Network
 from signloci.support import modelfile
 
-SHIPPED = Path(__file__).with_name("weights.toml")
-_METHOD, _VERSION, _PART = "loci", 1, "weights.toml"
-
-MOST_CAUTION = 0.5
-"""Beyond this, confidence would fall as probability rises."""
-
-_Weight = Annotated[float, msgspec.Meta(ge=-100, le=100)]
+SHIPPED = Path(__file__).with_name("shipped.resolver")
+_METHOD, _VERSION = "loci", 2
+_LARGEST_WEIGHT = 1_000
 
 
-class Model(msgspec.Struct, frozen=True):
-    referent: dict[str, _Weight]
-    function: dict[str, dict[str, _Weight]]
-    caution: Annotated[float, msgspec.Meta(ge=0, le=MOST_CAUTION)] = 0.0
+class Model(NamedTuple):
+    """Three networks, which `passage` describes."""
 
-    def confidence(self, probability: float) -> float:
-        """Calibrated. The tracker is too sure, as the answer may be none of its options."""
-        return round(probability * (1 - self.caution * probability), 3)
+    alone: Network
+    pairs: Network
+    together: Network
+    evidence: tuple[str, ...]  # the names of the last one's inputs for an option
+    point_evidence: tuple[str, ...]  # and for its point
 
 
-def prior() -> Model:
-    """The weights before any training."""
-    return Model(
-        {name: entry.prior for name, entry in glossary.REFERENT.items()},
-        {function: dict.fromkeys(glossary.FUNCTION, 0.0) for function in FUNCTIONS},
-    )
+_NETWORKS = Model._fields[:3]
 
 
 @cache
 def shipped() -> Model:
-    return _parse(SHIPPED.read_text(encoding="utf-8"))
+    manifest, parts = modelfile.load(SHIPPED, "resolver", {_METHOD: _VERSION})
+    return _parse(manifest, parts)
 
 
 def load(path: Path) -> Model:
-    _, parts = modelfile.load(path, "resolver", {_METHOD: _VERSION})
-    try:
-        return _parse(parts[_PART].decode())
-    except (KeyError, ValueError, RecursionError, msgspec.ValidationError) as error:
-        raise modelfile.damaged(path, error) from None
+    """A file is read once, for as long as it does not change."""
+    status = path.stat() if path.is_file() else None
+    return _load(path, status and (status.st_ino, status.st_mtime_ns, status.st_size))
 
 
 def save(
@@ -62,34 +52,46 @@ def save(
         version=_VERSION,
         data=list(data),
         scores=dict(scores or {}),
+        settings={"evidence": model.evidence, "point_evidence": model.point_evidence},
     )
-    modelfile.save(path, manifest, {_PART: as_text(model).encode()})
-
-
-def as_text(model: Model) -> str:
-    """TOML, with what each weight is for beside it."""
-    lines = ["# Weights of the locus tracker, in log odds. docs/loci.md explains them."]
-    lines += ["", f"caution = {model.caution:.2f}  # confidence = p * (1 - caution * p)"]
-    lines += _table("referent", model.referent, glossary.REFERENT)
-    for function, weights in model.function.items():
-        lines += _table(f"function.{function}", weights, glossary.FUNCTION)
-    return "\n".join(lines) + "\n"
-
-
-def _table(title: str, weights: dict[str, float], entries: dict[str, glossary.Entry]) -> list[str]:
-    rows = (
-        f"{name:<25} = {weights[name]:5.2f}  # {entry.source}: {entry.says}"
-        for name, entry in entries.items()
-    )
-    return ["", f"[{title}]", *rows]
+    parts = {}
+    for name in _NETWORKS:
+        for field, values in getattr(model, name)._asdict().items():
+            np.save(stream := io.BytesIO(), values.astype("<f2"), allow_pickle=False)
+            parts[f"{name}/{field}.npy"] = stream.getvalue()
+    modelfile.save(path, manifest, parts)
 
 
 @lru_cache(maxsize=4)
-def _parse(text: str) -> Model:
-    """Evidence that a file does not know, being older, keeps its prior weight."""
-    found, start = msgspec.convert(tomllib.loads(text), Model), prior()
-    return Model(
-        start.referent | found.referent,
-        {name: weights | found.function[name] for name, weights in start.function.items()},
-        found.caution,
-    )
+def _load(path: Path, _stamp: object) -> Model:
+    manifest, parts = modelfile.load(path, "resolver", {_METHOD: _VERSION})
+    ours = shipped()
+    try:
+        if manifest.version == 1:
+            text = parts["weights.toml"].decode()
+            shifted = migration.shifted(ours.together, text, ours.evidence, ours.point_evidence)
+            return ours._replace(together=shifted)
+        found = _parse(manifest, parts)
+        if found[3:] != ours[3:]:
+            raise ValueError("its evidence is not the tracker's")
+        for theirs, known in zip(found[:3], ours[:3], strict=True):
+            if [each.shape for each in theirs] != [each.shape for each in known]:
+                raise ValueError("an array has the wrong size")
+    except (KeyError, ValueError, TypeError, EOFError, RecursionError, MemoryError) as error:
+        raise modelfile.damaged(path, error) from None
+    return found
+
+
+def _parse(manifest: modelfile.Manifest, parts: Mapping[str, bytes]) -> Model:
+    def network(name: str) -> Network:
+        arrays = [
+            np.lib.format.read_array(io.BytesIO(parts[f"{name}/{field}.npy"])).astype(np.float32)
+            for field in Network._fields
+        ]
+        if not all((np.abs(each) <= _LARGEST_WEIGHT).all() for each in arrays):
+            raise ValueError("a weight is out of range")
+        return Network(*arrays)
+
+    alone, pairs, together = map(network, _NETWORKS)
+    names = manifest.settings
+    return Model(alone, pairs, together, tuple(names["evidence"]), tuple(names["point_evidence"]))

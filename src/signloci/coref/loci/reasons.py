@@ -1,60 +1,53 @@
-"""Saying why: the weighted evidence for a judgement, in words, and its runners-up."""
+"""Saying why: the evidence for a choice in plain words, and its runners-up."""
 
-from operator import itemgetter
-
+from signloci.coref.loci.chains import Choice
+from signloci.coref.loci.discourse import Discourse
 from signloci.coref.loci.glossary import REFERENT
-from signloci.coref.loci.model import Model
-from signloci.coref.loci.tracker import Belief, Judgement, Tracker
+from signloci.coref.loci.options import ADDRESSEE, NOTHING, UNNAMED
+from signloci.coref.loci.tracker import Belief, Judgement
 from signloci.document import Candidate, Link
 
 RUNNERS_UP = 3
 _REASONS = 3
-_NOTICEABLE = 0.05
+_NAMELESS = {
+    UNNAMED: "no sign nearby or in mind is a likely referent",
+    ADDRESSEE: "it is likely aimed at the addressee",
+    NOTHING: "it likely refers to nothing",
+}
 
 
-def explain(tracker: Tracker, judgement: Judgement, antecedent: int | None, model: Model) -> Link:
-    if judgement.told:
-        return Link(antecedent, (("told", 1.0),), "a person said so")
-    chosen, *others = judgement.ranked
-    weights = tracker.weights
-    features = tracker.features(chosen.option)
-    evidence = [
-        (name, round(weight, 2))
-        for name, value in features.items()
-        if abs(weight := weights[name] * value) >= _NOTICEABLE
-    ]
-    evidence.sort(key=itemgetter(1), reverse=True)
-    support = [
-        REFERENT[name].says
-        for name, weight in evidence
-        if weight > 0 and weights[name] > 0 and REFERENT[name].source != "baseline"
-    ]
-    reason = "; ".join([_whence(tracker, judgement, chosen), *support[:_REASONS]])
-    runners_up = [
+def explain(discourse: Discourse, judgement: Judgement, choice: Choice) -> Link:
+    place, chosen = judgement.place, choice.belief
+    evidence = judgement.evidence if chosen.sign >= 0 else []
+    support = [REFERENT[name].says for name, _ in evidence[:_REASONS]]
+    if choice.by_letter:
+        evidence = [("same_letter_points", 1.0)]
+        letter = discourse.signs[place].reading.locus
+        support = [f"the points at locus {letter} go together, and apart from other loci"]
+    others = [each for each in judgement.ranked if each.sign >= 0 and each.name != chosen.name]
+    most = min(chosen.probability, 1 - chosen.probability)
+    runners_up = tuple(
         Candidate(
-            each.option.sign, model.confidence(each.probability), _whence(tracker, judgement, each)
+            each.sign, confidence(min(each.probability, most)), _whence(discourse, place, each)
         )
-        for each in others[: RUNNERS_UP + 1]
-        if each.option.sign >= 0
-    ]
-    return Link(antecedent, tuple(evidence), reason, tuple(runners_up[:RUNNERS_UP]))
+        for each in others[:RUNNERS_UP]
+    )
+    reason = "; ".join([_whence(discourse, place, chosen), *support])
+    return Link(choice.antecedent, tuple(evidence), reason, runners_up)
 
 
-def _whence(tracker: Tracker, judgement: Judgement, belief: Belief) -> str:
-    """Where an entity comes from, as seen from the point."""
-    option, place = belief.option, judgement.point.place
-    if option.entity is None:
-        return "no sign nearby or in mind is a likely referent"
-    if option.sign < 0:
-        last = max(option.entity.pointed, option.entity.grounded)
-        return f"it goes on from the point {_ago(place - last)}"
-    gloss = tracker.discourse.signs[option.sign].gloss
-    if option.nearby or option.sign > place:
+def confidence(probability: float) -> float:
+    """Only a person, or the gloss itself, is certain."""
+    return min(max(round(probability, 3), 0.001), 0.99)
+
+
+def _whence(discourse: Discourse, place: int, belief: Belief) -> str:
+    """Where an option comes from, as seen from the point."""
+    if belief.sign < 0:
+        return _NAMELESS[belief.name]
+    gloss, away = discourse.signs[belief.sign].gloss, abs(place - belief.sign)
+    if discourse.utterance_of[belief.sign] == discourse.utterance_of[place]:
         return f"{gloss} is named here"
-    if option.entity.pointed > option.sign:
-        return f"{gloss} was pointed at {_ago(place - option.entity.pointed)}"
-    return f"{gloss} was named {_ago(place - option.sign)}"
-
-
-def _ago(signs: int) -> str:
-    return "just before" if signs == 1 else f"{signs} signs ago"
+    if belief.sign > place:
+        return f"{gloss} is named {'just after' if away == 1 else f'{away} signs later'}"
+    return f"{gloss} was named {'just before' if away == 1 else f'{away} signs ago'}"

@@ -1,114 +1,109 @@
-"""The pass through a document that weighs each point's options and keeps memory up to date."""
+"""Running the three networks over a document, to a judgement of each point."""
 
 from collections.abc import Iterator, Mapping
-from math import exp
 
+import numpy as np
 from msgspec import Struct
 
-from signloci.coref.loci import corrections
-from signloci.coref.loci.discourse import Discourse
-from signloci.coref.loci.evidence import Features, Option, Point, naming
-from signloci.coref.loci.memory import Entity, Memory
+from signloci.coref.loci.context import Context
+from signloci.coref.loci.corrections import Told
+from signloci.coref.loci.discourse import Floats, Ints
+from signloci.coref.loci.model import Model
+from signloci.coref.loci.network import Inputs, Network, softmax
+from signloci.coref.loci.options import ELSEWHERE, FIRST_NAME, NOTHING, UNNAMED
+from signloci.coref.loci.passage import Passage, passages
 
-Weights = Mapping[str, float]
-
-NEGLIGIBLE = 0.03
-"""Beliefs below this leave no trace in memory, and are not offered as runners-up."""
-BENEFIT_OF_DOUBT = 2.0
-"""A point gets no referent only if that is so many times as likely as its best one."""
+FUNCTIONS = ("pronoun", "determiner", "locative")
+"""The outputs of the networks for each option. The function `other` is the option `NOTHING`."""
+BENEFIT_OF_DOUBT = 3.0
+"""A point gets no name only if that is so many times as likely as its best one. A doubtful name
+costs a person one key to reject, and a missing one costs a search."""
+KEPT = 8
+"""Options of each point, the best first."""
+EVIDENCE = 4
+"""Pieces of evidence for the best option."""
 
 
 class Belief(Struct, gc=False):
-    """How likely an entity is, over all the options that lead to it, and the best of them."""
+    """One option of a point, and how likely it is."""
 
+    name: int  # in `Names`, or one of the options below FIRST_NAME
+    sign: int  # the place of the nearest sign with that name, or -1
     probability: float
-    option: Option
-    best: float
+    function: int  # the likeliest of FUNCTIONS, if this is what the point means
 
 
 class Judgement(Struct, gc=False):
-    """What the tracker makes of one point."""
-
-    point: Point
-    options: list[Option]
-    ranked: list[Belief]  # the chosen one first
-    entity: Entity  # which is new and has no key if the chosen option has none
-    told: bool  # by a person
+    place: int
+    ranked: list[Belief]
+    evidence: list[tuple[str, float]]  # for the first, in log odds against the other options
+    alike: list[tuple[int, float]]  # earlier points that may mean the same, and how likely that is
 
 
-def weigh(features: Features, weights: Weights, total: float = 0.0) -> float:
-    for name, value in features.items():
-        total += weights[name] * value
-    return total
+def judge(context: Context, model: Model, told: Mapping[int, Told]) -> Iterator[Judgement]:
+    """The tracked points, in order."""
+    number = context.names.number
+    names = {p: number.get(each.key, UNNAMED if each.key else NOTHING) for p, each in told.items()}
+    for passage in passages(context, names):
+        belief = first_beliefs(passage, model.alone)
+        if names:
+            given = np.array([names.get(p, -1) for p in passage.places.tolist()])
+            given = given[passage.options.point]
+            belief = np.where(given < 0, belief, passage.options.name == given).astype(np.float32)
+        same = sameness(passage, belief, model.pairs)
+        evidence, inputs = passage.together(belief, same)
+        yield from _judgements(passage, model.together, evidence, inputs, same)
 
 
-class Tracker:
-    """`letters` gives, by place, the locus letters of nouns."""
-
-    def __init__(self, discourse: Discourse, weights: Weights, letters: Mapping[int, str]) -> None:
-        self.discourse, self.weights, self._letters = discourse, weights, letters
-        self._memory = Memory()
-        self._naming: dict[int, Features] = {-1: {}}
-        self._naming_score: dict[int, float] = {-1: 0.0}
-
-    def run(self, told: Mapping[int, corrections.Told]) -> Iterator[Judgement]:
-        """Judge the points in order. Memory is as of each point while its judgement is out."""
-        discourse, memory = self.discourse, self._memory
-        for place, key in enumerate(discourse.key):
-            if key:
-                entity = memory.hear(
-                    key, discourse.signs[place].signer, place, place in discourse.nouns
-                )
-                if place in self._letters:
-                    memory.mark(entity, self._letters[place], place)
-            elif place in discourse.points:
-                point = Point(discourse, memory, place)
-                options = point.options()
-                if place in told:
-                    options = told[place].narrow(options, memory)
-                ranked = self._rank(options)
-                chosen = ranked[0].option.entity or Entity("")
-                judgement = Judgement(point, options, ranked, chosen, place in told)
-                yield judgement
-                if place not in told or told[place].key:
-                    self._remember(judgement)
-
-    def features(self, option: Option) -> Features:
-        return option.features | self._naming[option.sign]
-
-    def _rank(self, options: list[Option]) -> list[Belief]:
-        weights, known = self.weights, self._naming_score
-        for place in [option.sign for option in options if option.sign not in known]:
-            # A sign's own features are the same for every point, so they are weighed once.
-            self._naming[place] = naming(self.discourse, place)
-            known[place] = weigh(self._naming[place], weights)
-        scores = [weigh(option.features, weights, known[option.sign]) for option in options]
-        top = max(scores)
-        odds = [exp(score - top) for score in scores]
-        total = sum(odds)
-        beliefs: dict[Entity | None, Belief] = {}
-        for option, share in zip(options, odds, strict=True):
-            if (belief := beliefs.get(option.entity)) is None:
-                beliefs[option.entity] = Belief(share / total, option, share)
-                continue
-            belief.probability += share / total
-            if share > belief.best:
-                belief.option, belief.best = option, share
-        likely = [belief for belief in beliefs.values() if belief.probability >= NEGLIGIBLE]
-        return sorted(likely or beliefs.values(), key=_standing, reverse=True)
-
-    def _remember(self, judgement: Judgement) -> None:
-        point, chosen = judgement.point, judgement.entity
-        belief = {chosen: judgement.ranked[0].probability}
-        for each in judgement.ranked:
-            if entity := each.option.entity:
-                belief[entity] = each.probability
-                if entity.named < 0:
-                    entity.named = each.option.sign
-        self._memory.see(point.sign, point.place, point.aim, belief)
-        if judgement.told:
-            chosen.grounded = point.place
+def first_beliefs(passage: Passage, network: Network) -> Floats:
+    options = passage.options
+    return np.asarray(softmax(network.run(passage.alone), options.point, options.starts).sum(1))
 
 
-def _standing(belief: Belief) -> float:
-    return belief.probability * (BENEFIT_OF_DOUBT if belief.option.sign >= 0 else 1)
+def sameness(passage: Passage, belief: Floats, network: Network) -> Floats:
+    """For each pair of points, the probability that they mean the same."""
+    scores = network.run(passage.pairs(belief)[1])
+    return np.asarray(0.5 + 0.5 * np.tanh((scores[:, 1] - scores[:, 0]) / 2))
+
+
+def _judgements(
+    passage: Passage, network: Network, names: tuple[str, ...], inputs: Inputs, same: Floats
+) -> Iterator[Judgement]:
+    point, name, starts = passage.options
+    hidden = network.hidden(inputs)
+    shares = softmax(network.scores(inputs, hidden), point, starts)
+    probability = shares.sum(1)
+    standing = np.where(name >= FIRST_NAME, BENEFIT_OF_DOUBT, name != ELSEWHERE) * probability
+    order = np.lexsort((-standing, point))
+    kept = order[(np.arange(len(order)) - starts[point] < KEPT) & (name[order] != ELSEWHERE)]
+    # A function that fits the likely options is right more often than that of the best alone.
+    overall = np.add.reduceat(shares * (name != NOTHING)[:, None], starts)
+    function = (overall[point[kept]] + shares[kept] / probability[kept, None].clip(1e-9)).argmax(1)
+    columns = (name[kept], passage.signs[kept], probability[kept], function)
+    beliefs = list(map(Belief, *(each.tolist() for each in columns)))
+    ends = np.searchsorted(point[kept], np.arange(len(starts) + 1)).tolist()
+    best = order[starts]
+    pieces, weights = _evidence(network, inputs, hidden[best], shares[best], best, starts)
+    alike: list[list[tuple[int, float]]] = [[] for _ in starts]
+    likely = same > 0.2
+    found = (passage.later[likely], passage.places[passage.earlier[likely]], same[likely])
+    for later, place, chance in zip(*(each.tolist() for each in found), strict=True):
+        alike[later].append((place, chance))
+    places = passage.places.tolist()
+    for n in passage.core:
+        evidence = [(names[k], w) for k, w in zip(pieces[n], weights[n], strict=True) if w > 0.04]
+        yield Judgement(places[n], beliefs[ends[n] : ends[n + 1]], evidence, alike[n])
+
+
+def _evidence(
+    network: Network, inputs: Inputs, hidden: Floats, shares: Floats, rows: Ints, starts: Ints
+) -> tuple[list[list[int]], list[list[float]]]:
+    """What the best option has more of than the others, times the slope of its score there."""
+    mix = shares / shares.sum(1, keepdims=True).clip(1e-9)
+    by_hidden = (mix @ network.output.T) * (hidden > 0)
+    slope = by_hidden @ network.of_rows[: len(network.direct)].T + mix @ network.direct.T
+    mean = np.add.reduceat(inputs.rows, starts) / np.bincount(inputs.point)[:, None]
+    own = inputs.rows[rows]
+    weight = slope * np.maximum(own - mean, 0) * (own > 0.1)
+    pieces = np.argsort(-weight, axis=1)[:, :EVIDENCE]
+    return pieces.tolist(), np.take_along_axis(weight, pieces, 1).round(2).tolist()

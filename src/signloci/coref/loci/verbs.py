@@ -3,7 +3,8 @@
 from itertools import islice
 from typing import NamedTuple
 
-from signloci.coref.loci.discourse import PEOPLE, Discourse, is_name
+from signloci.coref.loci.discourse import Discourse
+from signloci.coref.loci.words import PEOPLE
 from signloci.coref.referents import UNNAMED_SIGNER, is_verb
 from signloci.document import Kind, Sign
 
@@ -23,7 +24,7 @@ class Marks(NamedTuple):
 
 
 def read_marks(discourse: Discourse) -> Marks:
-    """Follow the letters through a document. `1p` and `2p` are the signer and the addressee."""
+    """Follow the letters through a document. `1p` or `1` is the signer, `2p` the addressee."""
     marks = Marks({}, {})
     holder: dict[str, int] = {}  # the last sign at each locus
     person = {who: place for place, who in discourse.meant.items()}
@@ -34,6 +35,7 @@ def read_marks(discourse: Discourse) -> Marks:
         others = [someone for who, someone in islice(person.items(), 3) if who != signer]
         holder[_FIRST] = person.get(signer, _NOBODY)
         holder[_SECOND] = others[0] if len(others) == 1 else _NOBODY
+        holder["1"], holder["2"] = holder[_FIRST], holder[_SECOND]
         if any(ends := _loci_of(sign)):
             for letter, other in zip(ends, (place - 1, place + 1), strict=True):
                 if _is_set_up(discourse, letter, holder.get(letter, _NOBODY), other, place):
@@ -56,10 +58,14 @@ def _loci_of(sign: Sign) -> tuple[str, str]:
 
 def _is_set_up(discourse: Discourse, letter: str, held: int, other: int, verb: int) -> bool:
     """Whether a verb puts the noun beside it at a locus, as in JOHN i:GIVE:j MARY."""
-    if letter in ("", _FIRST, _SECOND) or other not in discourse.nouns:
+    if letter in ("", _FIRST, _SECOND, "1", "2") or other not in discourse.nouns:
         return False
     noun = discourse.signs[other]
     if noun.reading.locus or not discourse.together(other, verb) or discourse.together(held, verb):
         return False
-    sort = discourse.meaning(other).sort
-    return sort in PEOPLE or is_name(noun) or (held == _NOBODY and sort == "named_place")
+    sort = discourse.type_at[other].sort
+    return (
+        sort in PEOPLE
+        or discourse.type_at[other].name
+        or (held == _NOBODY and sort == "named_place")
+    )
