@@ -3,6 +3,7 @@
 import msgspec
 from hypothesis import strategies as st
 
+import signloci
 from signloci import formats
 from signloci.document import (
     LABELS,
@@ -138,3 +139,10 @@ def round_trip(documents, path):
 
 def lines(document):
     return [" ".join(sign.gloss for sign in each.signs) for each in document.utterances]
+
+
+def checked(source):
+    """The labels that count as a person's in a document or file, by place and field."""
+    document = source if isinstance(source, Document) else signloci.read(source)
+    places = enumerate(document.signs)
+    return {(place, name): sign.label(name) for place, sign in places for name in sign.human}

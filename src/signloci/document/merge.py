@@ -57,7 +57,7 @@ def merge(ours: Columns, theirs: Columns, base: Base) -> tuple[Columns, list[Con
 
 def _has_changed(value: str | None, base: Columns, field: str, id: str) -> bool:
     now = NO_LABEL if value is None else fingerprint(value)
-    return not now.startswith(base.get(field, {}).get(id, NO_LABEL))
+    return not now.endswith(base.get(field, {}).get(id, NO_LABEL))
 
 
 def moved(labels: Columns, alignment: Alignment) -> tuple[Columns, Columns]:

@@ -32,6 +32,7 @@ NO_LABEL = "-"
 """In place of a fingerprint: no person had given the label."""
 
 _MARK = re.compile(r"([a-z_]*)([:+!])([0-9a-f]+)(?:~([0-9a-f]+))?")
+_HINT = slice(-2, None)
 _slots_of = attrgetter(*SLOTS)
 
 
@@ -39,6 +40,11 @@ class Mark(NamedTuple):
     by: str
     fingerprint: str
     hint: str = ""
+
+    @property
+    def input_hint(self) -> str:
+        """Of the input's value when this was written. Empty if it had none."""
+        return self.fingerprint[_HINT] if self.by == FROM_INPUT else self.hint
 
     def text(self, code: str = "") -> str:
         return f"{code}{self.by}{self.fingerprint}{'~' * bool(self.hint)}{self.hint}"
@@ -50,8 +56,11 @@ def fingerprint(value: str) -> str:
 
 
 def hint(value: str) -> str:
-    """Enough to notice that a value has changed, and too little to guess it from."""
-    return fingerprint(value)[:2]
+    """Enough to notice that a value has changed, and too little to guess a name from.
+
+    These two digits differ between any two tags, and between any two values of other fixed lists.
+    """
+    return fingerprint(value)[_HINT]
 
 
 @lru_cache(maxsize=2**14)

@@ -165,8 +165,7 @@ class _Settling:
         by = mark.by if mark else BY_MODEL
         layer = {FROM_INPUT: self.given, CORRECTED: self.corrected}.get(by, self.model)
         if mark:
-            had = {FROM_INPUT: mark.fingerprint[:2], CORRECTED: mark.hint}.get(by)
-            self.history.input.setdefault(field, {})[id] = had or NO_LABEL
+            self.history.input.setdefault(field, {})[id] = mark.input_hint or NO_LABEL
         if as_written and by != BY_MODEL:
             layer.put(field, id, value)
             return

@@ -18,10 +18,12 @@ _NO_TIME = -1
 def marks(eaf: Eaf, stored: record.Record, values: Mapping[str, Mapping[str, str]]) -> record.Marks:
     found: dict[str, list[str]] = {}
     codes = {name: LABELS[name].code for name in SLOTS} | record.REMARKS
+    checksums = {field: _checksums(eaf, field) for field in codes}
+    recorded = set().union(*checksums.values())  # any other sign was typed or pasted since
     for field, code in codes.items():
-        written, now = _checksums(eaf, field), values.get(field, {})
+        written, now = checksums[field], values.get(field, {})
         known = _fingerprints(set(now.values()))
-        for id in {**written, **now}:
+        for id in filter(recorded.__contains__, {**written, **now}):
             checksum = written.get(id)
             if checksum is None:
                 mark = Mark(CORRECTED, fingerprint(now.get(id, "")))

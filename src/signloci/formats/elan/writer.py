@@ -75,7 +75,9 @@ class OurTierWriter:
             ids = [id for id in eaf.ids(parent) if id in self.signs]
             for field, column in values.items():
                 tier = self.before.tiers.get(name, {}).get(field)
-                if tier is None and ids and column:
+                # Where there are labels, people need the tier on which to confirm them.
+                is_wanted = column or (field == record.CHECKED and values["upos"])
+                if tier is None and ids and is_wanted:
                     kind = record.tier_type(field)
                     tier = self.editor.add_tier(
                         record.tier_name(field, name), kind, name, parent.participant
