@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 import zipfile
@@ -103,6 +104,16 @@ def test_monolingual_text_decides_between_equal_choices():
 def test_training_twice_gives_the_same_file(model, tmp_path):
     toy.trained(TRAIN, "gloss2text").save(tmp_path / "again")
     assert (tmp_path / "again").read_bytes() == model.read_bytes()
+
+
+def test_the_number_of_threads_does_not_change_the_model(tmp_path):
+    data = toy.write(tmp_path, toy.varied(300))
+    for threads in "12":
+        names = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "PYTHONHASHSEED"
+        line = [sys.executable, "-m", "signloci", "train", "translator", *data]
+        line += ["--direction", "gloss2text", "--convention", "plain", "-o", tmp_path / threads]
+        subprocess.run(line, env=os.environ | dict.fromkeys(names, threads), check=True)
+    assert (tmp_path / "1").read_bytes() == (tmp_path / "2").read_bytes()
 
 
 def test_a_model_of_the_first_version_still_translates():

@@ -28,6 +28,16 @@ def lines():
     return pairs
 
 
+def varied(count):
+    """Pairs of many made-up words, some lost on each side, so that no weights fit them exactly."""
+    random = Random(0)
+    words = ["".join(random.choices("abdegiklmnoprstu", k=6)) for _ in range(250)]
+    sentences = [random.sample(words, 5) for _ in range(count)]
+    return [
+        (" ".join(each[:4]).upper(), " ".join(random.sample(each, 4)) + ".") for each in sentences
+    ]
+
+
 def trained(pairs, direction, convention="plain", **options):
     examples = [Example(split_tagged(glosses), read_text(text)) for glosses, text in pairs]
     settings = Settings(direction=Direction(direction), convention=convention)

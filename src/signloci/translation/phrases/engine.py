@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import msgspec
 from msgspec import Struct
+from threadpoolctl import threadpool_limits
 
 from signloci.support.progress import Report, silent
 from signloci.translation.base import Direction, Sentence, Tokens
@@ -70,9 +71,10 @@ class PhraseEngine:
         wholes = [_pieces(source_of(source.tokens, self.units)) for source in sources]
         pieces = list(dict.fromkeys(piece for whole in wholes for piece in whole))
         targets: list[Tokens] = []
-        for batch in batches_of(pieces):
-            targets += self.translate_batch(pieces[batch])
-            report("Translating", len(targets), len(pieces))
+        with threadpool_limits(1):  # as in training
+            for batch in batches_of(pieces):
+                targets += self.translate_batch(pieces[batch])
+                report("Translating", len(targets), len(pieces))
         target_of = dict(zip(pieces, targets, strict=True))
         return [tuple(word for piece in whole for word in target_of[piece]) for whole in wholes]
 

@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from signloci import conventions
 from signloci.support.errors import SignlociError
@@ -47,6 +48,12 @@ class _Batch(NamedTuple):
 
 
 def train(data: TrainingData, settings: Settings, report: Report = silent) -> PhraseEngine:
+    # Threads add up a matrix product in another order, and tuning magnifies the last digit.
+    with threadpool_limits(1):
+        return _train(data, settings, report)
+
+
+def _train(data: TrainingData, settings: Settings, report: Report) -> PhraseEngine:
     to_text = settings.direction is Direction.GLOSS2TEXT
     sides = (pair.source.tokens if to_text else pair.target for pair in data.train)
     glosses = [gloss for side in sides for gloss in side]
