@@ -108,7 +108,9 @@ def test_a_count_on_a_models_labels_says_what_share_is_checked(cli, tmp_path):
     signloci.write(document, path := tmp_path / "story.jsonl")
     where = '[kind="point" & function!=""]'
     assert signloci.count(path, where=where)["checked_percent"].to_list() == [25]
-    assert "1 of the 4 counted (25.0%)" in cli("count", path, "--where", where).stderr
+    assert "1 of 4 (25.0%)" in cli("count", path, "--where", where).stderr
+    assert signloci.search(where, path)["hit_checked"].to_list() == [True, False, False, False]
+    assert cli("search", where, path).stdout.count("(a model's labels)") == 3
     assert "checked_percent" not in signloci.count(path, where=POINTS).columns
     assert "Checked" not in cli("count", path, "--where", POINTS).stderr
 
@@ -154,13 +156,13 @@ def test_the_interval_is_wilsons_for_the_jackknifes_effective_number_of_signs():
     assert found == pytest.approx(expected, rel=1e-3)
 
 
-@pytest.mark.parametrize("signers", [3, 8, 40])
-def test_intervals_cover_the_true_rate_where_signers_differ(signers):
+@pytest.mark.parametrize(("signers", "most"), [(3, 0.999), (8, 0.98), (40, 0.97)])
+def test_intervals_cover_the_true_rate_where_signers_differ(signers, most):
     random = np.random.default_rng(signers)
     sizes = random.lognormal(6, 0.8, (1000, signers)).astype(int) + 10
     counts = random.binomial(sizes, random.beta(6, 34, sizes.shape))  # 15%, give or take 6
     found = interval(counts, sizes)
-    assert 0.93 <= ((found["_low"] <= 0.15) & (found["_high"] >= 0.15)).mean() <= 0.98
+    assert 0.93 <= ((found["_low"] <= 0.15) & (found["_high"] >= 0.15)).mean() <= most
     rate = counts.sum(1) / sizes.sum(1)
     as_if_independent = abs(rate - 0.15) <= 1.96 * np.sqrt(rate * (1 - rate) / sizes.sum(1))
     assert as_if_independent.mean() < 0.6

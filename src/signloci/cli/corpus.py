@@ -121,6 +121,8 @@ def search(
             saving.save_page(page, output)
         else:
             saving.save(found.frames(context), output)
+        if found.caveat:
+            note(found.caveat)
         more = f" These are the first {len(found):,}: see --limit and -o."
         wrote = f"Wrote {output}: " if output else ""
         hits = f"{found.total:,} hit{'' if found.total == 1 else 's'}"
@@ -233,7 +235,8 @@ def _print_hits(found: "Found", context: int) -> None:
             _printable, (row["left"], row["hit"], row["right"], row["translation"], where)
         )
         marked = click.style(f"«{hit}»", bold=True, fg="magenta")
-        click.echo(click.style(where, dim=True))
+        whose = {True: " (checked)", False: " (a model's labels)", None: ""}[row["hit_checked"]]
+        click.echo(click.style(where + whose, dim=True))
         click.echo(f"  {left:>56} {marked} {right}".rstrip())
         if translation:
             click.echo(f"  {click.style(translation, italic=True)}")
@@ -247,23 +250,23 @@ def _printable(text: str | None) -> str:
 def _print_counts(counts: "Counts") -> None:
     def rate(row: dict[str, Any], name: str) -> str:
         value, low, high = (row[f"{name}{end}"] for end in ("", "_low", "_high"))
-        interval = "" if low is None else f" ({low:.1f}–{high:.1f})"
-        return "" if value is None else f"{value:.{1 if value >= 1 else 3}f}{interval}"
+        if value is None:
+            return ""
+        digits = 1 if value >= 1 else 2 if value >= 0.1 else 3
+        interval = "" if low is None else f" ({low:.{digits}f}–{high:.{digits}f})"
+        return f"{value:.{digits}f}{interval}"
+
+    def cell(row: dict[str, Any], name: str) -> object:
+        if name in rates:
+            return rate(row, name)
+        if name in counts.by and row[name] is None:
+            return "(none)"
+        return _printable(row[name]) if isinstance(row[name], str) else row[name]
 
     names = [n for n in counts.frame.columns if n in counts.by or not n.endswith(("_low", "_high"))]
     rates = ("per_1000_signs", "per_minute")
     print_table(
         "",
         [f"{name.replace('_', ' ')} (95%)" if name in rates else name for name in names],
-        (
-            [
-                rate(row, name)
-                if name in rates
-                else _printable(row[name])
-                if isinstance(row[name], str)
-                else row[name]
-                for name in names
-            ]
-            for row in counts.frame.iter_rows(named=True)
-        ),
+        ([cell(row, name) for name in names] for row in counts.frame.iter_rows(named=True)),
     )

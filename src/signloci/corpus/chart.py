@@ -24,6 +24,7 @@ _INK, _QUIET, _RULE = "#1b2129", "#566070", "#d9dee5"
 _WIDTH, _MARGIN, _ROW = 820, 20, 26
 _LETTER = 8.6  # pixels for a capital letter at 13 px, a little above the mean
 _LABEL_LETTERS, _VALUE_WIDTH = 34, 140
+_ARROWS = "An arrow means that the interval runs off the scale: there are few signers or few hits."
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -52,7 +53,7 @@ def draw(counts: Counts, title: str = "", measure: str = "", notes: Sequence[str
     heading, y = _paragraphs([title], 10, size=18, colour=_INK)
     about, y = _paragraphs(asked, y + 2)
     bars, y = _bars(rows, keys, measure, y + 14)
-    below, y = _paragraphs([*_explanations(counts, measure), *notes], y + 4)
+    below, y = _paragraphs([*_explanations(counts, measure), *notes], y)
     described = "; ".join(f"{_name(row, keys)}: {_figure(row[measure])}" for row in rows)
     svg = tag(
         "svg",
@@ -123,7 +124,9 @@ def _bars(
     grid = [tag("path", d=f"M{x(tick)} {top}V{y + 4}", stroke=_RULE) for tick in ticks]
     grid += [_text(f"{t:,g}", x(t), y + 19, text_anchor="middle", fill=_QUIET) for t in ticks]
     grid.append(_text(MEASURES[measure], x(ticks[-1] / 2), y + 38, text_anchor="middle"))
-    return [*grid, *marks], y + 44
+    is_cut = max(highs, default=0) > ticks[-1]
+    arrows, y = _paragraphs([_ARROWS] if is_cut else [], y + 48)
+    return [*grid, *marks, *arrows], y
 
 
 def _ticks(highest: float) -> list[float]:
@@ -149,7 +152,10 @@ def _text(text: str, x: float, y: float, fill: str = _INK, **attributes: object)
 
 
 def _name(row: dict[str, Any], keys: list[str]) -> str:
-    return " · ".join("(none)" if row[key] is None else str(row[key]) for key in keys) or "all"
+    """A number alone says too little: `person 3`."""
+    values = ((key, "(none)" if row[key] is None else row[key]) for key in keys)
+    names = (value if isinstance(value, str) else f"{key} {value}" for key, value in values)
+    return " · ".join(names) or "all"
 
 
 def _shortened(text: str, letters: int = _LABEL_LETTERS) -> str:

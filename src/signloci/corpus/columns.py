@@ -25,11 +25,13 @@ SIGNS: dict[str, pl.DataType] = {
 }
 """A row for each sign. docs/corpus.md says what each column holds."""
 
+SINCE_NAMED = ("named_signs_ago", "named_utterances_ago")
+
 MENTIONS: dict[str, pl.DataType] = {
     **dict.fromkeys(("mention", "form", "argument", "status"), _TEXT),
     **dict.fromkeys(("distance_signs", "distance_utterances"), _WHOLE),
     "distance_seconds": _FRACTION,
-    **dict.fromkeys(("referents_between", "named_signs_ago", "named_utterances_ago"), _WHOLE),
+    **dict.fromkeys(("referents_between", *SINCE_NAMED), _WHOLE),
 }
 """What a mention adds to the columns of its first sign."""
 
@@ -37,22 +39,21 @@ OF_SIGNERS = ("document", "signer", "participant")
 """The same for all of one signer's signs in one document, so they are stored once."""
 
 RESULTS = (
-    *("left", "hit", "right", "hit_signs", "hit_end_ms", "query", "count", "percent"),
+    *(
+        "left",
+        "hit",
+        "right",
+        "hit_signs",
+        "hit_end_ms",
+        "hit_checked",
+        "query",
+        "count",
+        "percent",
+    ),
     *("signs", "minutes", "signers", "checked_percent"),
     *(f"per_{unit}{end}" for unit in ("1000_signs", "minute") for end in ("", "_low", "_high")),
 )
 """What `search` and `count` add. No joined column may take one of these names."""
-
-_MODELLED = tuple(label for label in LABELS if label != "lexical")  # that follows from the gloss
-
-
-def labels_behind(column: str) -> tuple[str, ...]:
-    """The labels that a model may have given, and on which a column rests."""
-    if column in _MODELLED:
-        return (column,)
-    if column == "form":
-        return ("chain", "upos")
-    return ("chain",) if column in MENTIONS else ()
 
 
 def folded(name: str) -> str:

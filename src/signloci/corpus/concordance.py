@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from signloci.corpus import checking
 from signloci.corpus import query as queries
 from signloci.corpus.tables import Batch, Corpus, Rows, rounded
 
@@ -14,13 +15,15 @@ _ENDS = 12  # of a longer hit, only this many signs from each end are shown
 
 
 class Found:
-    """The hits from `offset` on, at most `limit` of them, and the `total` of all."""
+    """The hits that are shown, and the `total` of all."""
 
     def __init__(
-        self, corpus: Corpus, query: queries.Query, rows: Rows, hits: pl.DataFrame, total: int
+        self, corpus: Corpus, query: queries.Query, rows: Rows, hits: pl.DataFrame, shown: slice
     ) -> None:
-        self.corpus, self.query, self.total = corpus, query, total
-        self._rows, self._hits = rows, hits
+        self.corpus, self.query, self.total = corpus, query, len(hits)
+        self.labels = checking.labels_behind(query.columns, rows)
+        self.caveat = checking.caveat(self.labels, int(hits["_checked"].sum()), len(hits))
+        self._rows, self._hits = rows, hits[shown]
 
     def __len__(self) -> int:
         return len(self._hits)
@@ -40,6 +43,9 @@ class Found:
             hits = self._hits.filter(pl.col("_sequence").is_in(sequences.unique().implode()))
             first = hits["_offset"] + sequences.search_sorted(hits["_sequence"], "left")
             lines = _lines(batch, first, first + hits["_length"] - 1, context)
+            lines = lines.with_columns(
+                hit_checked=pl.when(bool(self.labels)).then(hits["_checked"])
+            )
             yield rounded(batch.rows[first].select(names).hstack(lines).select(_first(names)))
 
 
@@ -47,15 +53,18 @@ def search(
     corpus: Corpus, text: str, *, rows: Rows = "signs", limit: int | None = None, offset: int = 0
 ) -> Found:
     query = queries.parse(text, corpus.columns(rows))
+    labels = checking.labels_behind(query.columns, rows)
     found = []
-    for batch in corpus.batches(query.columns, rows):
+    for batch in corpus.batches({*query.columns, *labels, *(["checked"] if labels else [])}, rows):
         hits = queries.hits(query, batch.rows)
         sequence = batch.rows["_sequence"].gather(hits["_first"])
         start = batch.rows["_sequence"].search_sorted(sequence, "left")
-        first = pl.col("_first")
-        found.append(hits.select(sequence, _offset=first - start, _length=pl.col("_stop") - first))
-    every = pl.concat(found)
-    return Found(corpus, query, rows, every.slice(offset, limit), len(every))
+        checked, first = checking.checked(batch.rows, hits, labels), pl.col("_first")
+        found.append(
+            hits.select(sequence, checked, _offset=first - start, _length=pl.col("_stop") - first)
+        )
+    shown = slice(offset, None if limit is None else offset + limit)
+    return Found(corpus, query, rows, pl.concat(found), shown)
 
 
 def clock(milliseconds: int | None) -> str:
@@ -68,7 +77,7 @@ def clock(milliseconds: int | None) -> str:
 
 def _first(names: list[str]) -> list[str]:
     """The order of the columns: where, what, and then the rest."""
-    lines = ["left", "hit", "right", "translation", "hit_signs", "hit_end_ms"]
+    lines = ["left", "hit", "right", "translation", "hit_signs", "hit_end_ms", "hit_checked"]
     return list(dict.fromkeys([*names[: names.index("start_ms") + 1], *lines, *names]))
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from signloci.corpus import columns, intervals
+from signloci.corpus import checking, columns, intervals
 from signloci.corpus import query as queries
 from signloci.corpus.query import Query
 from signloci.corpus.tables import Batch, Corpus, Rows, rounded
@@ -65,34 +65,30 @@ def count(
     stretches += ["role_shift", *corpus.tiers] if asked or rows == "mentions" else []
     whose = [group for group in groups if group.column in stretches and not group.label]
     used = {group.column for group in groups}.union(*(query.columns for query in asked))
-    labels = {label for column in used for label in columns.labels_behind(column)}
-    labels |= {"chain"} if rows == "mentions" else set()
+    labels = checking.labels_behind(used, rows)
 
     people = corpus.signers["participant"].rank("dense")
+    titles = pl.Series("query", names or [""], pl.Enum(names or [""]))
     hits, signing = [], []
-    for batch in corpus.batches({*used, "signing_ms", *labels, "checked"}, rows):
+    for batch in corpus.batches(
+        {*used, "signing_ms", *labels, *(["checked"] if labels else [])}, rows
+    ):
         signing.append(_signing(batch.signs, whose, people))
-        for name, query in zip(names or [""], asked or [None], strict=True):
+        for title, query in zip(titles, asked or [None], strict=True):
             tally = _hits(batch, query, groups, labels, people)
-            hits.append(tally.with_columns(query=pl.lit(name, pl.Enum(names or [""]))))
+            hits.append(tally.with_columns(query=pl.lit(title, titles.dtype)))
     keys, shared = ["query", *(group.name for group in groups)], [group.name for group in whose]
-    frame = _summed(pl.concat(hits), pl.concat(signing), keys, shared)
-    checked, total = frame["_checked"].sum(), frame["count"].sum()
+    frame = _summed(pl.concat(hits), pl.concat(signing), titles, keys, shared)
+    caveat = checking.caveat(labels, int(frame["_checked"].sum()), int(frame["count"].sum()))
     if labels:
         frame = frame.with_columns(checked_percent=_percent(pl.col("_checked"), pl.col("count")))
     keys = keys if len(names) > 1 else keys[1:]
-    if len(keys) > len(shared):
-        frame = frame.with_columns(
-            percent=_percent(pl.col("count"), pl.col("count").sum().over("_every", *shared))
-        )
+    nested = [*shared, *(key for key in keys if key not in shared)]
+    if nested != shared:
+        siblings = pl.col("count").sum().over("_every", *nested[:-1])
+        frame = frame.with_columns(percent=_percent(pl.col("count"), siblings))
     shown = [name for name in _FIGURES if name in frame.columns]
-    frame = _sorted(frame, keys, shared).select(*keys, *shown)
-    caveat = (
-        f"This rests on {' and '.join(sorted(labels))}, which a model gave where no person did. "
-        f"Checked by a person: {checked:,} of the {total:,} counted ({checked / total:.1%})."
-        if labels and checked < total
-        else ""
-    )
+    frame = _sorted(frame, nested, shared).select(*keys, *shown)
     return Counts(rounded(frame), keys, shared, asked, rows, caveat)
 
 
@@ -152,7 +148,7 @@ def _signing(signs: pl.DataFrame, whose: list[_Group], people: pl.Series) -> pl.
 
 
 def _hits(
-    batch: Batch, query: Query | None, groups: list[_Group], labels: set[str], people: pl.Series
+    batch: Batch, query: Query | None, groups: list[_Group], labels: list[str], people: pl.Series
 ) -> pl.DataFrame:
     """For each group and person: the hits, those that have a time, and those that are checked."""
     rows = batch.rows
@@ -160,22 +156,12 @@ def _hits(
         found = queries.hits(query, rows, with_labels=any(group.label for group in groups))
     else:
         found = pl.select(_first=pl.int_range(len(rows)), _stop=pl.int_range(1, len(rows) + 1))
-    first, stop = found["_first"], found["_stop"]
+    first = found["_first"]
     keys = [group.values(rows).gather(found[group.label or "_first"]) for group in groups]
     keys.append(people.gather(rows["_sequence"].gather(first)).alias("_person"))
-
-    def within(marked: pl.Series) -> pl.Series:
-        before = pl.concat([pl.Series([0]), marked.cast(pl.Int64).cum_sum()])
-        return before.gather(stop) - before.gather(first)
-
-    # Checked: a person gave each of the labels somewhere in the hit, and a model gave none.
-    checked = pl.repeat(True, len(found), eager=True)
-    for label in labels:
-        is_human = rows["checked"].str.contains(rf"\b{label}\b").fill_null(False)
-        checked &= (within(is_human) > 0) & (within(rows[label].is_not_null() & ~is_human) == 0)
     timed = rows["signing_ms"].is_not_null().gather(first)
     return (
-        pl.DataFrame([*keys, timed.alias("_timed"), checked.alias("_checked")])
+        pl.DataFrame([*keys, timed.alias("_timed"), checking.checked(rows, found, labels)])
         .group_by(key.name for key in keys)
         .agg(pl.len().alias("count"), pl.col("_timed", "_checked").sum())
         .cast(dict.fromkeys(("count", "_timed", "_checked"), pl.Int64))
@@ -183,13 +169,12 @@ def _hits(
 
 
 def _summed(
-    hits: pl.DataFrame, signing: pl.DataFrame, by: list[str], shared: list[str]
+    hits: pl.DataFrame, signing: pl.DataFrame, names: pl.Series, by: list[str], shared: list[str]
 ) -> pl.DataFrame:
     whose = ["_every", *shared]  # Polars cannot group or join by no column at all
     signing = signing.group_by(*shared, "_person").sum().with_columns(_every=True)
     if by[1:] == shared:  # a group that signs and has no hit is a result too
-        every_query = pl.DataFrame([hits["query"].dtype.categories.alias("query")])  # type: ignore[attr-defined]
-        none = signing.join(every_query.cast(hits.schema["query"]), how="cross")
+        none = signing.join(names.to_frame(), how="cross")
         hits = pl.concat([hits, none.select(*by, "_person")], how="diagonal")
     hits = hits.group_by(*by, "_person").sum().with_columns(_every=True)
     keys = ["_every", *by]
@@ -219,8 +204,11 @@ def _percent(part: pl.Expr, whole: pl.Expr) -> pl.Expr:
     return pl.when(whole > 0).then(100 * part / whole)
 
 
-def _sorted(frame: pl.DataFrame, by: list[str], shared: list[str]) -> pl.DataFrame:
-    """Signers, numbers and bands in their own order, and then the most frequent first."""
-    ordered = [*shared, *(key for key in by if key not in shared and frame[key].dtype != pl.String)]
-    rest = [key for key in by if key not in ordered]
-    return frame.sort(*ordered, -pl.col("count"), *rest, nulls_last=True)
+def _sorted(frame: pl.DataFrame, nested: list[str], shared: list[str]) -> pl.DataFrame:
+    """Signers, numbers and bands are in their own order. Of other values, the most frequent lead."""
+    order = []
+    for depth, key in enumerate(nested, 1):
+        if key not in shared and frame[key].dtype == pl.String:
+            order.append(-pl.col("count").sum().over(nested[:depth]))
+        order.append(pl.col(key))
+    return frame.sort(order, nulls_last=True) if order else frame

@@ -13,7 +13,6 @@ from urllib.request import url2pathname
 import polars as pl
 
 from signloci import __version__
-from signloci.corpus import columns
 from signloci.corpus.concordance import Found, clock
 from signloci.corpus.counts import Counts
 from signloci.document import Media
@@ -27,9 +26,10 @@ ROWS = 10_000
 
 def count_page(counts: Counts, chart: Html, title: str) -> bytes:
     frame = counts.frame.head(ROWS)
+    header = (name if name in counts.by else name.replace("_", " ") for name in frame.columns)
     rows = ([_cell(value) for value in row] for row in frame.iter_rows())
-    caption = f"The figures: {len(frame):,} of {counted(len(counts.frame), 'row')}"
-    figures = tag("div.figures", table(caption, frame.columns, rows), tabindex=0)
+    caption = "The figures" if len(frame) == len(counts.frame) else f"The first {ROWS:,} rows"
+    figures = tag("div.figures", table(caption, header, rows), tabindex=0)
     return _page(title, [tag("figure", chart), figures])
 
 
@@ -44,12 +44,11 @@ def concordance_page(
         )
     hits = found.rows(context)
     videos = _videos(found, hits, output, media)
-    labels = list(
-        dict.fromkeys(each for c in found.query.columns for each in columns.labels_behind(c))
-    )
-    header = ("Play", "Where", "Before", "Hit", "After", "Translation", "Labels of its first sign")
+    header = ("Play", "Where", "Before", "Hit", "After", "Translation", "First sign")
     head = tag("tr", (tag("th", name, scope="col") for name in header))
-    body = (_hit(row, videos[row["document"], row["signer"]], labels) for row in hits.to_dicts())
+    body = (
+        _hit(row, videos[row["document"], row["signer"]], found.labels) for row in hits.to_dicts()
+    )
     shown = f", of which {len(found):,} are shown" if len(found) < found.total else ""
     if None in videos.values():
         notes = [*notes, "Some hits have no video. Name the videos’ folder with --media."]
@@ -66,7 +65,7 @@ def concordance_page(
     content = [
         tag("h1", tag("code", found.query.text)),
         tag("p.about", counted(found.total, "hit"), shown, "."),
-        [tag("p.note", note) for note in notes],
+        [tag("p.note", note) for note in (*notes, found.caveat) if note],
         tag("table.concordance", tag("thead", head), tag("tbody", body)),
         Html(player.replace("</input>", "")),
     ]
@@ -90,7 +89,7 @@ def _hit(row: dict[str, Any], video: tuple[str, int] | None, labels: list[str]) 
     checked = (row["checked"] or "").split()
     given = (
         tag("div", row[label], " ", tag("small", "checked" if label in checked else "model"))
-        for label in dict.fromkeys(["referent", *sorted(labels)])
+        for label in dict.fromkeys(["referent", *labels])
         if row[label]
     )
     return tag(
