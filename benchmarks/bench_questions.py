@@ -32,7 +32,8 @@ def corpus_of(signs, annotated, folder):
         os.link(annotated / f"{name}.eaf", folder / f"{name}-{number}.eaf")
         total += int(size)
         if total >= signs:
-            return f"{total:,} signs in {number:,} files"
+            break
+    return f"{total:,} signs in {number:,} files"
 
 
 def once(run, prepare):

@@ -205,7 +205,7 @@ def _percent(part: pl.Expr, whole: pl.Expr) -> pl.Expr:
 
 
 def _sorted(frame: pl.DataFrame, nested: list[str], shared: list[str]) -> pl.DataFrame:
-    """Signers, numbers and bands are in their own order. Of other values, the most frequent lead."""
+    """Signers, numbers and bands keep their own order. Other values go by frequency."""
     order = []
     for depth, key in enumerate(nested, 1):
         if key not in shared and frame[key].dtype == pl.String:
