@@ -14,7 +14,7 @@ from typing import Any, Unpack
 import polars as pl
 
 from signloci import formats
-from signloci.corpus import concordance, counts, joins, sources
+from signloci.corpus import concordance, counts, sources
 from signloci.corpus.batch.planning import distinct_names
 from signloci.corpus.sources import Recipe, Source
 from signloci.corpus.tables import Corpus, Rows
@@ -126,11 +126,14 @@ def open_corpus(
     corpus = Corpus(parts, recipe.tiers)
     corpus.notes += notes
     corpus.errors += errors
-    encoding = read_options.get("encoding") or ""
-    for path in sheets:
-        joins.add_metadata(corpus, path, encoding)
-    for path in glossary:
-        joins.add_lexicon(corpus, path, encoding)
+    if sheets or glossary:
+        from signloci.corpus import joins
+
+        encoding = read_options.get("encoding") or ""
+        for path in sheets:
+            joins.add_metadata(corpus, path, encoding)
+        for path in glossary:
+            joins.add_lexicon(corpus, path, encoding)
     return corpus
 
 

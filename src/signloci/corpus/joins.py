@@ -15,8 +15,8 @@ import polars as pl
 from signloci import formats
 from signloci.corpus import columns
 from signloci.corpus.tables import Corpus, listed
+from signloci.formats import table
 from signloci.formats.table import cells
-from signloci.support import files
 from signloci.support.errors import SignlociError
 
 _Key = TypeVar("_Key", bound=Hashable)
@@ -143,7 +143,7 @@ def add_lexicon(corpus: Corpus, path: Path, encoding: str = "") -> None:
 
 def _read(path: Path, encoding: str, keys: Sequence[re.Pattern[str]]) -> _Sheet:
     """The first sheet that has a key's header, else the first, from its header on."""
-    grids = [grid for grid in _grids(path, encoding) if len(grid) > 1]
+    grids = [grid for grid in table.grids(path, encoding) if len(grid) > 1]
     if not grids:
         raise SignlociError(
             "it has no rows below a header.", "Give a spreadsheet: .csv, .tsv or .xlsx", path=path
@@ -161,14 +161,6 @@ def _read(path: Path, encoding: str, keys: Sequence[re.Pattern[str]]) -> _Sheet:
     width = max(len(row.cells) for row in grid[place:])
     header, *rows = (row.cells + [""] * (width - len(row.cells)) for row in grid[place:])
     return _Sheet(path, header, [row for row in rows if row != header])
-
-
-def _grids(path: Path, encoding: str) -> list[list[cells.Row]]:
-    if formats.format_of(path) == "xlsx":
-        return list(cells.sheets(path).values())
-    lines = files.read_lines(path)
-    delimiter = max("\t,;|", key=lambda each: sum(each in line for line in lines[:50]))
-    return [cells.delimited(lines, delimiter, path)]
 
 
 def _width(row: cells.Row) -> int:

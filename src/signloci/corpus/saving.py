@@ -7,7 +7,6 @@ from typing import IO
 
 import polars as pl
 
-from signloci.formats.table.guard import guard, guard_formula
 from signloci.support import files
 from signloci.support.errors import SignlociError
 
@@ -47,9 +46,13 @@ def save_page(page: bytes, path: Path) -> None:
 
 
 def _delimited(frames: Iterable[pl.DataFrame], stream: IO[bytes], separator: str) -> None:
+    from signloci.formats.table.guard import guard, guard_formula
+
     for number, frame in enumerate(frames):
         safe = [
-            _guarded(cells, guard if cells.name in _SIGN_TEXT else guard_formula)
+            _guarded(cells, guard if cells.name in _SIGN_TEXT else guard_formula).alias(
+                guard_formula(cells.name)
+            )
             for cells in frame.iter_columns()
         ]
         # Without the byte-order mark, Excel reads UTF-8 as a Windows encoding.
@@ -64,7 +67,6 @@ def _delimited(frames: Iterable[pl.DataFrame], stream: IO[bytes], separator: str
 
 
 def _guarded(cells: pl.Series, protect: Callable[[str], str]) -> pl.Series:
-    cells = cells.alias(guard_formula(cells.name))
     if cells.dtype != pl.String:
         return cells
     changed = {
