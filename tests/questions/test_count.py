@@ -139,10 +139,11 @@ def interval(counts, sizes):
     """A group for each row of the two arrays, and a signer for each column."""
     groups, people = np.indices(counts.shape).reshape(2, -1)
     each = pl.DataFrame(
-        {"group": groups, "_person": people, "_count": counts.ravel(), "_size": sizes.ravel()}
+        {"_whose": groups, "_person": people, "_count": counts.ravel(), "_size": sizes.ravel()}
     )
     hits = each.drop("_size").filter((pl.col("_count") > 0) | (pl.col("_person") == 0))
-    return intervals.rates(hits, each.drop("_count"), ["group"], ["group"], is_share=True)
+    hits = hits.with_columns(_group="_whose")
+    return intervals.rates(hits.lazy(), each.drop("_count").lazy(), is_share=True).collect()
 
 
 def test_the_interval_is_wilsons_for_the_jackknifes_effective_number_of_signs():

@@ -26,7 +26,7 @@ def dgs(data):
                 )
                 for start, end, gloss in eaf.get_annotation_data_for_tier(tier):
                     overlaps = [
-                        (min(end, e) - max(start, s), text)
+                        (min(end, e) - max(start, s), text.strip())
                         for s, e, text in mouthings
                         if s < end and start < e
                     ]

@@ -38,8 +38,9 @@ class _Group(NamedTuple):
     bands: tuple[int, ...] = ()
 
     def values(self, rows: pl.DataFrame) -> pl.Series:
-        if not self.bands:
-            return rows[self.column].alias(self.name)
+        if not self.bands:  # as categories, millions of partial counts take little memory
+            cells = rows[self.column].alias(self.name)
+            return cells.cast(pl.Categorical) if cells.dtype == pl.String else cells
         numbers = columns.as_numbers(rows[self.column])
         names = [
             f"under {self.bands[0]}",
@@ -164,7 +165,6 @@ def _hits(
         pl.DataFrame([*keys, timed.alias("_timed"), checking.checked(rows, found, labels)])
         .group_by(key.name for key in keys)
         .agg(pl.len().alias("count"), pl.col("_timed", "_checked").sum())
-        .cast(dict.fromkeys(("count", "_timed", "_checked"), pl.Int64))
     )
 
 
@@ -177,27 +177,29 @@ def _summed(
         none = signing.join(names.to_frame(), how="cross")
         hits = pl.concat([hits, none.select(*by, "_person")], how="diagonal")
     hits = hits.group_by(*by, "_person").sum().with_columns(_every=True)
-    keys = ["_every", *by]
-    totals = signing.group_by(whose).agg(
-        pl.col("signs", "minutes").sum(), signers=pl.len().cast(pl.Int64)
-    )
-    frame = hits.group_by(keys).agg(pl.col("count", "_checked").sum())
-    frame = frame.join(totals, whose, nulls_equal=True)
+    totals = signing.group_by(whose).agg(pl.col("signs", "minutes").sum(), signers=pl.len())
+    totals = totals.with_row_index("_whose")
+    frame = hits.group_by("_every", *by).agg(pl.col("count", "_checked").sum())
+    frame = frame.join(totals, whose, nulls_equal=True).with_row_index("_group")
+    hits = hits.join(frame.select(*by, "_group", "_whose"), by, nulls_equal=True).drop(by)
+    signing = signing.join(totals.select(*whose, "_whose"), whose, nulls_equal=True)
     for name, counted, size, scale in (
         (_PER_SIGNS, "count", "signs", 1000),
         (_PER_MINUTE, "_timed", "minutes", 1),
     ):
         found = intervals.rates(
-            hits.select(*keys, "_person", _count=counted),
-            signing.select(*whose, "_person", _size=size),
-            keys,
-            whose,
+            hits.lazy().select("_group", "_whose", "_person", _count=counted),
+            signing.lazy().select("_whose", "_person", _size=size),
             is_share=size == "signs",
         )
         ends = {"_rate": name, "_low": f"{name}_low", "_high": f"{name}_high"}
         found = found.with_columns(pl.col(*ends) * scale).fill_nan(None).rename(ends)
-        frame = frame.join(found, keys, "left", nulls_equal=True)
-    return frame.with_columns(pl.col("minutes").replace(0, None))
+        frame = frame.join(found.collect(), "_group", "left")
+    return frame.with_columns(
+        pl.col("minutes").replace(0, None),
+        pl.col("count", "signers").cast(pl.Int64),
+        pl.col(pl.Categorical).cast(pl.String),
+    )
 
 
 def _percent(part: pl.Expr, whole: pl.Expr) -> pl.Expr:

@@ -7,8 +7,6 @@ people do most of the signing. Unlike rate ± 2 standard errors, the interval ne
 and is not empty for a count of zero.
 """
 
-from collections.abc import Sequence
-
 import polars as pl
 
 _Z = 1.959964
@@ -28,54 +26,45 @@ def t_quantile(freedom: pl.Expr) -> pl.Expr:
     return freedom.replace_strict(_T_FOR_FEW, default=series, return_dtype=pl.Float64)
 
 
-def rates(
-    hits: pl.DataFrame,
-    signing: pl.DataFrame,
-    by: Sequence[str],
-    whose: Sequence[str],
-    *,
-    is_share: bool,
-) -> pl.DataFrame:
-    """`_rate`, `_low` and `_high` for each group of `by`.
+def rates(hits: pl.LazyFrame, signing: pl.LazyFrame, *, is_share: bool) -> pl.LazyFrame:
+    """`_rate`, `_low` and `_high` for each `_group`.
 
-    `hits` has `_count` for each group and `_person`, and may leave out people who have none.
-    `signing` has `_size`, in signs or minutes, for each person in each group of `whose`, which is
-    some of `by`. `is_share` says that a count cannot be larger than its size.
+    `signing` has each `_person`'s `_size`, in signs or minutes, in each stretch of signing,
+    `_whose`. `hits` has each person's `_count` in each group, and which stretch the group's rate is
+    of. It may leave out people who have none. `is_share`: a count cannot be larger than its size.
     """
-    size, count, whole = pl.col("_size"), pl.col("_count"), pl.col("_whole")
-    people = signing.filter(size > 0).with_columns(_whole=size.sum().over(whose))
-    # Leaving out a person moves the rate by (count - rate * size) / (whole - size). For those
-    # without hits that is rate * weight, which is summed once for all groups that share `whose`.
-    people = people.with_columns(_weight=size / (whole - size))
-    weight = pl.col("_weight")
-    people = people.with_columns(_all=(weight**2).sum().over(whose), _people=pl.len().over(whose))
-    people = people.with_columns(
-        _effective=whole**2 / (size.cast(pl.Float64) ** 2).sum().over(whose)
+    size, count, whole = pl.col("_size").cast(pl.Float64), pl.col("_count"), pl.col("_whole")
+    people = signing.filter(size > 0).with_columns(_whole=size.sum().over("_whose"))
+    stretches = people.group_by("_whose").agg(
+        whole.first(),
+        _signers=pl.len(),
+        _effective=size.sum() ** 2 / (size**2).sum(),
+        _sizes=((size / (whole - size)) ** 2).sum(),
     )
-    each = hits.join(people, [*whose, "_person"], nulls_equal=True)
-    each = each.with_columns(_rate=count.sum().over(by) / whole)
-    rate = pl.col("_rate")
-    moved = (count - rate * size) / (whole - size)
+    # Leaving out a person moves the rate by (count - rate * size) / (whole - size). Its square has
+    # three terms, and that in size² is the same for all groups: so no row is needed for no hits.
     groups = (
-        each.with_columns(_own=moved**2 - (rate * weight) ** 2)
-        .group_by(by)
+        hits.join(people, ["_whose", "_person"])
+        .with_columns(_weight=count / (whole - size) ** 2)
+        .group_by("_group", "_whose")
         .agg(
-            pl.col("_own").sum(), pl.col("_rate", "_whole", "_all", "_people", "_effective").first()
+            count.sum(),
+            _counts=(count * pl.col("_weight")).sum(),
+            _both=(size * pl.col("_weight")).sum(),
         )
+        .join(stretches, "_whose")
     )
-    signers = pl.col("_people")
-    variance = (pl.col("_own") + rate**2 * pl.col("_all")) * (1 - 1 / signers)
-    freedom = (pl.col("_effective").round().cast(pl.Int64) - 1).clip(lower_bound=1)
+    rate, signers = count / whole, pl.col("_signers")
+    squares = pl.col("_counts") - 2 * rate * pl.col("_both") + rate**2 * pl.col("_sizes")
     bounded = float(is_share)
     independent = rate * (1 - bounded * rate) / whole
-    effect = pl.when(independent > 0).then(variance / independent).otherwise(1).clip(lower_bound=1)
+    effect = pl.when(independent > 0).then(squares * (1 - 1 / signers) / independent).otherwise(1)
+    freedom = (pl.col("_effective").round().cast(pl.Int64) - 1).clip(lower_bound=1)
     # The ends are the r for which (rate - r)² = width * r * (1 - bounded * r).
-    width = t_quantile(freedom) ** 2 * effect / whole
+    groups = groups.with_columns(
+        _width=t_quantile(freedom) ** 2 * effect.clip(lower_bound=1) / whole
+    )
+    width = pl.when(signers > 1).then("_width")
     spread = (width * rate * (1 - bounded * rate) + width**2 / 4).sqrt()
     low, high = ((rate + width / 2 + side * spread) / (1 + bounded * width) for side in (-1, 1))
-    return groups.select(
-        *by,
-        rate,
-        _low=pl.when(signers > 1).then(low.clip(lower_bound=0)),
-        _high=pl.when(signers > 1).then(high),
-    )
+    return groups.select("_group", _rate=rate, _low=low.clip(lower_bound=0), _high=high)
