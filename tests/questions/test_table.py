@@ -91,7 +91,7 @@ def test_a_table_in_the_corpus_folder_is_not_taken_for_a_transcript(cli, tmp_pat
     cli("count", tmp_path, "--by", "gloss", "-o", tmp_path / "counts.csv")
     cli("search", "[]", tmp_path, "-o", tmp_path / "hits.xlsx")
     assert cli("table", tmp_path, "-o", tmp_path / "again.parquet").exit_code == 0
-    assert len(pd.read_parquet(tmp_path / "again.parquet")) == 2
+    assert len(duckdb.read_parquet(str(tmp_path / "again.parquet"))) == 2
 
 
 def test_mentions_as_reference_tracking_studies_code_them():

@@ -12,9 +12,10 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
+from io import BufferedReader
 from pathlib import Path
 from tempfile import mkstemp
-from typing import IO, Any
+from typing import IO, Any, cast
 
 import msgspec
 
@@ -61,7 +62,7 @@ def stamp(path: str | Path) -> tuple[int, ...]:
 
 def digest(path: Path) -> str:
     with files.reading(path) as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+        return hashlib.file_digest(cast(BufferedReader, stream), "sha256").hexdigest()
 
 
 class Cache:

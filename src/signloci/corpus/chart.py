@@ -100,9 +100,10 @@ def _bars(
 
     marks: list[Html] = []
     colours: dict[str, str] = {}
-    y, block = top, None
+    y, block = top, ""
     for row, label in zip(rows, labels, strict=True):
-        if len(keys) > 1 and block != (block := _name(row, keys[:-1])):
+        if len(keys) > 1 and block != _name(row, keys[:-1]):
+            block = _name(row, keys[:-1])
             marks.append(_text(_shortened(block, 80), _MARGIN, y + 19, font_weight=600))
             y += _ROW
         colour = colours.setdefault(label, _COLOURS[len(colours) % len(_COLOURS)])

@@ -6,16 +6,20 @@ import polars as pl
 
 from signloci.corpus import columns
 from signloci.document import LABELS
+from signloci.document.fields import EVIDENCE
 
-_MODELLED = [label for label in LABELS if label != "lexical"]  # which follows from the gloss
+MODELLED = {field.column: name for name, field in LABELS.items() if name != "lexical"}
+"""The columns that a model may fill, with the name of each in `checked`. A lexical gloss follows
+from the gloss by rule."""
 
 
 def labels_behind(names: Iterable[str], rows: str = "signs") -> list[str]:
-    """The labels that a model may have given, and on which these columns rest."""
+    """The columns that a model may have filled, and on which these columns rest."""
     used = set(names)
+    used |= {LABELS[label].column for column, label in EVIDENCE.items() if column in used}
     if rows == "mentions" or used & columns.MENTIONS.keys():
         used |= {"chain", "upos"} if used & {"form", *columns.SINCE_NAMED} else {"chain"}
-    return [label for label in _MODELLED if label in used]
+    return [label for label in MODELLED if label in used]
 
 
 def checked(rows: pl.DataFrame, hits: pl.DataFrame, labels: list[str]) -> pl.Series:
@@ -27,7 +31,7 @@ def checked(rows: pl.DataFrame, hits: pl.DataFrame, labels: list[str]) -> pl.Ser
 
     result = pl.repeat(True, len(hits), eager=True)
     for label in labels:
-        is_human = rows["checked"].str.contains(rf"\b{label}\b").fill_null(False)
+        is_human = rows["checked"].str.contains(rf"\b{MODELLED[label]}\b").fill_null(False)
         result &= (within(is_human) > 0) & (within(rows[label].is_not_null() & ~is_human) == 0)
     return result.alias("_checked")
 

@@ -16,7 +16,7 @@ SIGNS: dict[str, pl.DataType] = {
     **dict.fromkeys(("start_ms", "end_ms", "duration_ms"), _WHOLE),
     **dict.fromkeys(("hand", "gloss", "lexical", "kind"), _TEXT),
     "person": _WHOLE,
-    **dict.fromkeys(("number", "locus", *LABELS), _TEXT),
+    **dict.fromkeys(("number", "locus", *(field.column for field in LABELS.values())), _TEXT),
     **dict.fromkeys(("confidence", "tag_confidence"), _FRACTION),
     **dict.fromkeys(("checked", "second_gloss", "mouthing", "role_shift"), _TEXT),
     **dict.fromkeys(("translation", "second_translation", "sign_id"), _TEXT),
@@ -39,18 +39,8 @@ OF_SIGNERS = ("document", "signer", "participant")
 """The same for all of one signer's signs in one document, so they are stored once."""
 
 RESULTS = (
-    *(
-        "left",
-        "hit",
-        "right",
-        "hit_signs",
-        "hit_end_ms",
-        "hit_checked",
-        "query",
-        "count",
-        "percent",
-    ),
-    *("signs", "minutes", "signers", "checked_percent"),
+    *("left", "hit", "right", "hit_signs", "hit_end_ms", "hit_checked"),
+    *("query", "count", "percent", "signs", "minutes", "signers", "checked_percent"),
     *(f"per_{unit}{end}" for unit in ("1000_signs", "minute") for end in ("", "_low", "_high")),
 )
 """What `search` and `count` add. No joined column may take one of these names."""

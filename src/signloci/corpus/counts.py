@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 import polars as pl
@@ -75,7 +75,7 @@ def count(
         {*used, "signing_ms", *labels, *(["checked"] if labels else [])}, rows
     ):
         signing.append(_signing(batch.signs, whose, people))
-        for title, query in zip(titles, asked or [None], strict=True):
+        for title, query in zip_longest(titles, asked):
             tally = _hits(batch, query, groups, labels, people)
             hits.append(tally.with_columns(query=pl.lit(title, titles.dtype)))
     keys, shared = ["query", *(group.name for group in groups)], [group.name for group in whose]

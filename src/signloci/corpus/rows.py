@@ -1,7 +1,7 @@
 """From documents to frames: a row for each sign, and a row for each mention."""
 
 from collections.abc import Callable, Iterable, Sequence
-from operator import attrgetter
+from operator import attrgetter, methodcaller
 from typing import Any
 from zlib import crc32
 
@@ -10,11 +10,13 @@ from msgspec import Struct
 
 from signloci.corpus import columns, tracking
 from signloci.document import LABELS, Document, Media, Sign, Utterance
+from signloci.document.record import checked_names
+from signloci.document.transcript import SLOTS
 from signloci.formats.timed import Span, Timeline
 from signloci.pipeline.summary import Summary
 
 _FROM_SIGN = {
-    **{name: name for name in ("hand", "gloss", *LABELS, "second_gloss", "mouthing", "role_shift")},
+    **{name: name for name in ("hand", "gloss", "second_gloss", "mouthing", "role_shift")},
     **{name: f"reading.{name}" for name in ("kind", "person", "number", "locus")},
     "sign_id": "id",
 }
@@ -95,11 +97,17 @@ def _add(
 
     for column, attribute in _FROM_SIGN.items():
         table[column] += [value or None for value in map(attrgetter(attribute), signs)]
+    has_rare_labels = any(sign.more for sign in signs)
+    for name, field in LABELS.items():
+        if name in SLOTS or has_rare_labels:
+            label = attrgetter(name) if name in SLOTS else methodcaller("label", name)
+            table[field.column] += [value or None for value in map(label, signs)]
+        else:
+            table[field.column] += [None] * len(signs)
     for column in _NUMBERS:
         table[column] += map(attrgetter(column), signs)
     table["duration_ms"] += (durations := list(map(_duration, signs)))
-    checked = {human: tracking.checked(human) for human in {sign.human for sign in signs}}
-    table["checked"] += [checked[sign.human] for sign in signs]
+    table["checked"] += [checked_names(sign.human) or None for sign in signs]
     table["position"] += [place + 1 for place in places]
     shares = _signing_ms(document)
     table["signing_ms"] += [shares.get(sign) for sign in signs]

@@ -15,7 +15,7 @@ from signloci import pipeline
 from signloci.corpus import cache as caching
 from signloci.corpus.batch import Job, in_parallel
 from signloci.corpus.rows import Part, tabulate
-from signloci.document import Document, Kind
+from signloci.document import Document, Layer, stages
 from signloci.support import files
 from signloci.support.errors import SignlociError
 from signloci.support.progress import Report
@@ -65,7 +65,7 @@ def parts(
         for each in sources
     ]
     found: list[Part | SignlociError | None] = [
-        store and store.known(each.path, each.context) for each in sources
+        store.known(each.path, each.context) if store else None for each in sources
     ]
     if missing := [number for number, part in enumerate(found) if part is None]:
         if recipe.resolver or recipe.tagger or recipe.reading.get("convention"):
@@ -116,12 +116,10 @@ def _part(source: Source, recipe: Recipe, store: caching.Cache | None, *, anew: 
         if source.reader:
             return tabulate(source.reader(), recipe.tiers)
         reading = recipe.job().reading
-        documents = pipeline.read_all(source.path, **reading | {"pose": False})
-        if (
-            source.context
-            and recipe.annotate
-            and any(_needs_resolver(d, recipe) for d in documents)
-        ):
+        without_pose: dict[str, Any] = reading | {"pose": False}
+        documents = pipeline.read_all(source.path, **without_pose)
+        may_have_pose = source.context or reading.get("pose") or reading.get("video")
+        if may_have_pose and recipe.annotate and any(_needs_resolver(d, recipe) for d in documents):
             documents = pipeline.read_all(source.path, **reading)
         for document in documents:
             document.path = ""  # a copy of the file elsewhere shares its entry
@@ -143,29 +141,43 @@ def _placed(part: Part, source: Source, recipe: Recipe, store: caching.Cache | N
 def _complete(document: Document, recipe: Recipe) -> bool:
     """Run the models where the document has no labels. Says whether any was run."""
     signs = document.signs
-    if _needs_resolver(document, recipe) or recipe.tagger:
-        pipeline.annotate(document, resolver=recipe.resolver or "loci", tagger=recipe.tagger)
-        return True
-    if untagged := [n for n, sign in enumerate(signs) if not (sign.upos or "upos" in sign.human)]:
+    tagged = {sign.id: "" for sign in signs if sign.upos or "upos" in sign.human}
+    needs_tags = bool(recipe.tagger) or len(tagged) < len(signs)
+    needs_resolver = _needs_resolver(document, recipe)
+    # As in `annotate`, a point's tag follows its function, unless the tags are another model's.
+    retag = not (recipe.tagger or _has_models(document, "upos"))
+    if needs_tags:
         from signloci import tagging
 
-        found = tagging.predict(document)
-        for place in untagged:
-            signs[place].upos = found.upos[place]
-            signs[place].tag_confidence = found.confidence[place]
-    return bool(untagged)
+        stage = tagging.stage(recipe.tagger)
+        stages.run(document, stage if recipe.tagger else _only_gaps(stage, tagged))
+    if needs_resolver:
+        from signloci import coref
+
+        stages.run(document, coref.stage(recipe.resolver or "loci", retag=retag))
+    return needs_tags or needs_resolver
+
+
+def _only_gaps(stage: stages.Stage, labelled: dict[str, str]) -> stages.Stage:
+    """The same stage, for the signs that are not labelled. It replaces nothing."""
+
+    def label(document: Document) -> Layer:
+        return stage.label(document).less(dict.fromkeys(stage.gives, labelled))
+
+    return stages.Stage(f"{stage.name} the rest", label, gives=())
 
 
 def _needs_resolver(document: Document, recipe: Recipe) -> bool:
-    """A point is open, and no resolver has been at the document."""
+    """One is named, or else none has been at the document and a point is still open."""
     if recipe.resolver:
         return True
-    open_points = [
-        sign
-        for sign in document.signs
-        if sign.reading.kind is Kind.POINT and "chain" not in sign.human
-    ]
-    return bool(open_points) and not any(sign.chain for sign in open_points)
+    return not _has_models(document, "chain") and any(
+        "chain" not in sign.human for sign in document.points
+    )
+
+
+def _has_models(document: Document, label: str) -> bool:
+    return any(layer.columns.get(label) for layer in document.layers if not layer.is_checked)
 
 
 def _pose_in(folder: str) -> list[str]:

@@ -6,13 +6,13 @@ docs/corpus.md defines each value.
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import count
 
 import polars as pl
 
-from signloci import mentions
 from signloci.corpus import columns
-from signloci.document import LABELS, Document, Kind, Sign
+from signloci.document import Document, Kind, Mention, Sign
+from signloci.document.record import checked_names
 
 Row = tuple[str | int | float | None, ...]
 
@@ -25,6 +25,7 @@ SCHEMA: dict[str, pl.DataType] = {
 _FORMS = ("name", "noun", "point", "depicting", "buoy", "other")
 """A mention of several signs takes the first of these that one of its signs has."""
 _NAMING = ("name", "noun")
+_OF_A_MENTION = frozenset({"chain", "referent"})
 _BY_KIND = {
     Kind.POINT: "point",
     Kind.NAME: "name",
@@ -33,75 +34,80 @@ _BY_KIND = {
 }
 
 
-class _Mention(NamedTuple):
-    first: int  # places in Document.signs
-    last: int
-    argument: str  # "from" or "to", of a verb
-    chain: str
-    referent: str
-    human: frozenset[str]
-
-
-def checked(human: frozenset[str]) -> str | None:
-    return " ".join(label for label in LABELS if label in human) or None
-
-
 def by_signer(document: Document, owners: Sequence[int]) -> dict[str, list[Row]]:
     """Rows in the order of SCHEMA. `owners` gives the number of each sign's utterance."""
-    signs = document.signs
-    rows, turns, own_turns = _counted(signs, owners)
+    signs, entities = document.signs, document.entities
+    names = {entity.id: entity.name for entity in entities}
+    mentions = [mention for entity in entities for mention in entity.mentions]
+    mentions.sort(key=lambda mention: (mention.first, -mention.last, mention.role))
+    tracker = _Tracker(signs, owners)
     found: dict[str, list[Row]] = {}
-    last: dict[str, _Mention] = {}
-    last_named: dict[str, _Mention] = {}
-    latest: list[int] = []  # for each referent, the number of its last mention; sorted
-    numbers: dict[str, int] = {}
-    for number, mention in enumerate(_mentions(document, signs)):
-        first, chain = mention.first, mention.chain
-        sign, own = signs[first], signs[first : mention.last + 1]
-        form = "verb argument" if mention.argument else min(map(_form, own), key=_FORMS.index)
-        tracked: Row = ("introduced", None, None, None, None)
-        if before := last.get(chain):
-            earlier = signs[before.first]
-            utterances = turns[first] - turns[before.first]
-            is_near = utterances <= 1 or (
-                earlier.signer == sign.signer and own_turns[first] - own_turns[before.first] <= 1
-            )
-            del latest[older := bisect_left(latest, numbers[chain])]
-            tracked = (
-                "maintained" if is_near else "reintroduced",
-                *(first - before.first, utterances, _seconds(earlier, sign), len(latest) - older),
-            )
-        since: Row = (None, None)
-        if before := last_named.get(chain):
-            since = (first - before.first, turns[first] - turns[before.first])
-        last[chain], numbers[chain] = mention, number
-        latest.append(number)
-        if form in _NAMING:
-            last_named[chain] = mention
-        found.setdefault(sign.signer, []).append(
+    for mention in mentions:
+        own = signs[mention.first : mention.last + 1]
+        form = "verb argument" if mention.role else min(map(_form, own), key=_FORMS.index)
+        referent, human = _labels(mention, own, names[mention.entity])
+        found.setdefault(own[0].signer, []).append(
             (
-                *(rows[first], chain, mention.referent or None, checked(mention.human)),
-                *(_glosses(own), form, mention.argument or None, *tracked, *since),
+                tracker.rows[mention.first],
+                *(mention.entity, referent or None, checked_names(human) or None),
+                *(" ".join([sign.gloss for sign in own]), form, mention.role or None),
+                *tracker.add(mention, is_naming=form in _NAMING),
             )
         )
     return found
 
 
-def _mentions(document: Document, signs: list[Sign]) -> list[_Mention]:
-    names = {chain.id: chain.referent for chain in document.chains}
-    found = [
-        _Mention(first, last, "", chain, names.get(chain, ""), signs[first].human)
-        for chain, spans in mentions.spans(signs).items()
-        for first, last in spans
-    ]
-    found += [
-        _Mention(place, place, role, chain, names.get(chain, ""), sign.human - {"chain"})
-        for place, sign in enumerate(signs)
-        if sign.link
-        for role, chain in zip(("from", "to"), sign.link.arguments, strict=True)
-        if chain
-    ]
-    return sorted(found, key=lambda each: (each.first, -each.last, each.argument))
+class _Tracker:
+    """Goes through a document's mentions in order, and remembers each referent's last."""
+
+    def __init__(self, signs: list[Sign], owners: Sequence[int]) -> None:
+        self.signs = signs
+        self.rows, self.turns, self.own_turns = _counted(signs, owners)
+        self._last: dict[str, tuple[int, int]] = {}  # its number among the mentions, and its place
+        self._last_named: dict[str, int] = {}
+        self._latest: list[int] = []  # each referent's number in `_last`, in order
+        self._numbers = count()
+
+    def add(self, mention: Mention, *, is_naming: bool) -> Row:
+        """The mention's columns from `status` on."""
+        place, entity = mention.first, mention.entity
+        since_mention: Row = ("introduced", None, None, None, None)
+        if entity in self._last:
+            number, before = self._last[entity]
+            older = bisect_left(self._latest, number)
+            del self._latest[older]
+            since_mention = (
+                "maintained" if self._is_near(before, place) else "reintroduced",
+                *self._distance(before, place),
+                _seconds(self.signs[before], self.signs[place]),
+                len(self._latest) - older,
+            )
+        named = self._last_named.get(entity)
+        since_name = (None, None) if named is None else self._distance(named, place)
+        self._latest.append(next(self._numbers))
+        self._last[entity] = self._latest[-1], place
+        if is_naming:
+            self._last_named[entity] = place
+        return *since_mention, *since_name
+
+    def _distance(self, before: int, place: int) -> tuple[int, int]:
+        return place - before, self.turns[place] - self.turns[before]
+
+    def _is_near(self, before: int, place: int) -> bool:
+        """A listener's YES between two of a signer's utterances does not part them."""
+        is_own = self.signs[before].signer == self.signs[place].signer
+        turns = self.own_turns if is_own else self.turns
+        return turns[place] - turns[before] <= 1
+
+
+def _labels(mention: Mention, own: list[Sign], name: str) -> tuple[str, frozenset[str]]:
+    """Its referent, and what is checked: `chain`, if a person put this mention in its chain."""
+    others = own[0].human - _OF_A_MENTION
+    for sign in () if mention.role else (own[0], own[-1]):
+        if sign.chain == mention.entity:
+            return sign.referent or name, others | (sign.human & _OF_A_MENTION)
+    given_by = "arguments" if mention.role else "mentions"
+    return name, others | {"chain"} if given_by in others else others
 
 
 def _counted(signs: list[Sign], owners: Sequence[int]) -> tuple[list[int], list[int], list[int]]:
@@ -128,10 +134,6 @@ def _form(sign: Sign) -> str:
     if by_kind := _BY_KIND.get(sign.reading.kind):
         return by_kind
     return "name" if sign.upos == "PROPN" else "noun" if sign.upos == "NOUN" else "other"
-
-
-def _glosses(signs: list[Sign]) -> str:
-    return " ".join([sign.gloss for sign in signs])
 
 
 def _seconds(earlier: Sign, later: Sign) -> float | None:

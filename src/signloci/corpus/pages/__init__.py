@@ -13,6 +13,7 @@ from urllib.request import url2pathname
 import polars as pl
 
 from signloci import __version__
+from signloci.corpus.checking import MODELLED
 from signloci.corpus.concordance import Found, clock
 from signloci.corpus.counts import Counts
 from signloci.document import Media
@@ -88,9 +89,9 @@ def _hit(row: dict[str, Any], video: tuple[str, int] | None, labels: list[str]) 
         )
     checked = (row["checked"] or "").split()
     given = (
-        tag("div", row[label], " ", tag("small", "checked" if label in checked else "model"))
-        for label in dict.fromkeys(["referent", *labels])
-        if row[label]
+        tag("div", row[label], " ", tag("small", "checked" if name in checked else "model"))
+        for label, name in MODELLED.items()
+        if row[label] and label in ("referent", *labels)
     )
     return tag(
         "tr",

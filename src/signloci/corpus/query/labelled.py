@@ -26,9 +26,11 @@ class _TooManyRows(Exception):
 def hits(query: p.Query, signs: Signs) -> pl.DataFrame:
     matcher = _Matcher(query, signs)
     starts = shortest.hits(p.Series(matcher.parts), signs)["_first"]
-    found, reach = [], _FIRST_REACH
+    found: list[pl.DataFrame] = []
+    reach = _FIRST_REACH
     while not found or len(starts):
-        found += [matched := matcher.hits(starts, reach)]
+        matched = matcher.hits(starts, reach)
+        found.append(matched)
         is_open = signs.limits.gather(starts) > starts + reach
         starts = starts.filter(is_open & ~starts.is_in(matched["_first"].implode()))
         reach *= 4
