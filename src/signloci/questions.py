@@ -160,6 +160,7 @@ def _sources(
         if path.name in apart and path.resolve() == apart[path.name].resolve():
             continue
         if formats.format_of(path) not in formats.FORMATS and _is_project(path):
+            _refuse_options(path, recipe)
             reader = partial(_project_documents, path, layer, recipe.tiers)
             found.append(Source(path, name, reader, context=layer))
             has_project = True
@@ -168,6 +169,20 @@ def _sources(
     if layer and not has_project:
         raise SignlociError("--layer is for a workbench project, and no input is one.")
     return found
+
+
+def _refuse_options(project: Path, recipe: Recipe) -> None:
+    """But for `--encoding`, which may be meant for a spreadsheet."""
+    given = {**recipe.reading, "resolver": recipe.resolver, "tagger": recipe.tagger}
+    names = [name for name, value in given.items() if value and name != "encoding"]
+    names += [] if recipe.annotate else ["no-annotate"]
+    if names:
+        raise SignlociError(
+            f"--{names[0].replace('_', '-')} does not apply to a project, "
+            "whose transcripts are read and labelled already.",
+            "Leave it out, or export the transcripts and name those.",
+            path=project,
+        )
 
 
 def _is_project(path: Path) -> bool:

@@ -60,8 +60,10 @@ def test_a_sequence_stays_with_its_signer(data, dgs):
         if one[:2] == other[:2] and re.match(r"ICH\d", one[4]) and other[4].startswith("$GEST")
     }
     found = signloci.search(r'"ICH\d.*" "\$GEST.*"', data / "dgs-corpus", annotate=False)
-    assert len(expected) > 10
-    assert set(found.select("document", "participant", "start_ms").rows()) == expected
+    ours = set(found.select("document", "participant", "start_ms").rows())
+    # Of two signs that start together the dominant hand's comes first, which pympi cannot know.
+    together = {start for start, signs in Counter(row[:3] for row in dgs).items() if signs > 1}
+    assert len(expected - together) > 10 and ours - together == expected - together
 
 
 def test_swedish_signers_and_their_points(data):

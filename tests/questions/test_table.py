@@ -9,8 +9,9 @@ from openpyxl import load_workbook
 from transcripts import elan, invented, saved
 
 import signloci
-from signloci import SignlociError
+from signloci import SignlociError, mentions
 from signloci.corpus import saving
+from signloci.document import Author, Layer, edits, view
 
 pytestmark = pytest.mark.filterwarnings("ignore:No points", "ignore:.*[Nn]o pose")
 
@@ -117,6 +118,28 @@ def test_mentions_as_reference_tracking_studies_code_them():
         ("IX", "point", "reintroduced", 4, 3, 5.0, 1, 5),
     ]
     assert frame["signer"].to_list() == list("AAAAAABB")
+
+
+def test_a_verbs_arguments_and_a_phrase_are_mentions_with_their_own_checking():
+    document = invented("story", "A: MY/DET OLD/ADJ SISTER/NOUN DOG/NOUN/c2 GIVE/VERB ASK/VERB")
+    signs = document.signs
+    mentions.assign(signs, {"c1": [(0, 2)]})
+    signs[4].set_label("arguments", "c1>c2")
+    signs[4].human |= {"arguments"}
+    edits.take(document)
+    suggested = Layer(Author("model", "mine"), {"arguments": {signs[5].id: ">c1"}})
+    document.layers = [*document.layers, suggested]
+    view.show(document)
+    frame = signloci.table(document, rows="mentions")
+    is_checked = frame["checked"].str.contains("chain")
+    assert frame.select("mention", "form", "argument", "chain", is_checked).rows() == [
+        ("MY OLD SISTER", "noun", None, "c1", True),
+        ("DOG", "noun", None, "c2", True),
+        ("GIVE", "verb argument", "from", "c1", True),
+        ("GIVE", "verb argument", "to", "c2", True),
+        ("ASK", "verb argument", "to", "c1", False),
+    ]
+    assert signloci.table(document)["arguments"].to_list()[4:] == ["c1>c2", ">c1"]
 
 
 AWKWARD = ["=1+1", "-PLUSPLUS", "@b", "+X", "APRIL1", 'a"b,c', "手", "https://example.org"]

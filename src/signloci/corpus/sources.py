@@ -52,7 +52,8 @@ def parts(
 ) -> tuple[list[Part], list[SignlociError], list[str]]:
     """The parts in order, the errors of the files that could not be read, and notes."""
     notes, store = [], None
-    if use_cache and sources:
+    names_pose = recipe.reading.get("pose") or recipe.reading.get("video")  # which no key covers
+    if use_cache and sources and not names_pose:
         models = (recipe.resolver, recipe.tagger, recipe.reading.get("convention"))
         digests = [caching.digest(Path(each)) for each in models if each and Path(each).is_file()]
         try:
