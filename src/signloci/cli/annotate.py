@@ -1,10 +1,13 @@
 """`signloci annotate` and `signloci convert`."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from signloci.cli import llm
 from signloci.cli.groups import main
 from signloci.cli.shared import (
     PATH,
@@ -16,6 +19,7 @@ from signloci.cli.shared import (
     stacked,
 )
 from signloci.support.errors import SignlociError
+from signloci.support.progress import Report
 
 if TYPE_CHECKING:
     from signloci.corpus.batch import Job, Outcome
@@ -28,7 +32,6 @@ _in_and_out = stacked(
     click.option(
         "-o",
         "--output",
-        required=True,
         metavar="OUT",
         help=f"A file, whose extension picks the format (.{' .'.join(_FORMATS)}), or a folder.",
     ),
@@ -55,6 +58,8 @@ _in_and_out = stacked(
 @pose_options
 @click.option("--no-pose", is_flag=True, help="Do not look for pose.")
 @model_options
+@llm.live_options
+@llm.batch_options
 @click.option(
     "--replace",
     multiple=True,
@@ -71,14 +76,11 @@ _in_and_out = stacked(
 )
 def annotate(
     inputs: tuple[Path, ...],
-    output: str,
+    output: str | None,
     to: str | None,
     workers: int | None,
     overwrite: bool,
     no_pose: bool,
-    resolver: str,
-    tagger: Path | None,
-    translator: Path | None,
     replace: tuple[str, ...],
     gold: Path | None,
     frames: tuple[Path, ...],
@@ -92,6 +94,7 @@ def annotate(
     from signloci.corpus.batch import Job, find_inputs
     from signloci.pipeline import labels_named
 
+    models, choices = llm.models(reading)
     if reading["pose"] or reading["video"]:
         if no_pose:
             raise click.UsageError("--no-pose contradicts --pose and --video.")
@@ -100,7 +103,7 @@ def annotate(
                 "--pose and --video belong to one transcript. For several, put each one's pose "
                 "beside it, under the same name."
             )
-    if (gold or frames) and "html" not in (to or Path(output).name).lower():
+    if (gold or frames) and "html" not in (to or Path(output or "").name).lower():
         raise click.UsageError(f"--{'gold' if gold else 'frames'} is for a report: -o report.html")
     try:
         labels_named(replace)
@@ -108,15 +111,21 @@ def annotate(
         raise click.BadParameter(str(error), param_hint="--replace") from None
     job = Job(
         reading=reading | {"pose": False} if no_pose else reading,
-        resolver=resolver,
-        tagger=tagger,
-        translator=translator,
+        **models,
+        llm=choices.source,
         replace=replace,
         frames=frames,
         gold=gold,
         overwrite=overwrite,
     )
-    _run(job, inputs, output, to, workers)
+    if choices.requests_file:
+        outcomes = _write_requests(job, inputs, output, to, choices)
+    else:
+        outcomes = _run(job, inputs, output, to, workers, choices.progress)
+        if choices.source:
+            llm.note_totals(job.resolver, job.translator)
+            choices.finish()
+    _exit_if_failed(outcomes)
 
 
 @main.command()
@@ -124,7 +133,7 @@ def annotate(
 @click.option("--lexical", is_flag=True, help="Write lexical glosses in place of the typed ones.")
 def convert(
     inputs: tuple[Path, ...],
-    output: str,
+    output: str | None,
     to: str | None,
     workers: int | None,
     overwrite: bool,
@@ -137,23 +146,22 @@ def convert(
     job = Job(
         reading=reading | {"pose": False}, annotate=False, lexical=lexical, overwrite=overwrite
     )
-    _run(job, inputs, output, to, workers)
+    _exit_if_failed(_run(job, inputs, output, to, workers, progress))
 
 
 def _run(
-    job: "Job", inputs: tuple[Path, ...], output: str, to: str | None, workers: int | None
-) -> None:
+    job: "Job",
+    inputs: tuple[Path, ...],
+    output: str | None,
+    to: str | None,
+    workers: int | None,
+    bars: Callable[[], AbstractContextManager[Report]],
+) -> "list[Outcome]":
     from signloci.corpus import batch
 
-    path = Path(output)
-    if path.is_dir() or output.endswith(("/", "\\")) or not path.suffix:
-        to = to or "eaf"
-    elif to and path.name.lower().endswith(
-        tuple(f".{name}{gz}" for name in _FORMATS for gz in ("", ".gz"))
-    ):
-        if not path.name.lower().endswith((f".{to}", f".{to}.gz")):
-            raise click.UsageError(f"--to {to} contradicts the name {path.name}.")
-        to = None
+    if output is None:
+        raise click.MissingParameter(param_type="option", param_hint="'-o' / '--output'")
+    path, to = Path(output), _format_in_folder(output, to)
     outcomes: list[Outcome] = []
 
     def tell(outcome: "Outcome") -> None:
@@ -161,9 +169,43 @@ def _run(
         if outcome.error:
             note(outcome.error)
 
-    with progress() as report:
+    with bars() as report:
         batch.run(job, inputs, path, to=to, workers=workers, report=report, tell=tell)
     _summarise(outcomes, path)
+    return outcomes
+
+
+def _write_requests(
+    job: "Job", inputs: tuple[Path, ...], output: str | None, to: str | None, choices: llm.Choices
+) -> "list[Outcome]":
+    from signloci.corpus import batch
+
+    if output:
+        outcomes = batch.rehearse(job, inputs, Path(output), _format_in_folder(output, to))
+    else:
+        outcomes = batch.rehearse(job, inputs, None, None)
+    errors = [outcome.error for outcome in outcomes if outcome.error]
+    for error in errors:
+        note(error)
+    if len(errors) < len(outcomes):
+        choices.finish()
+    return outcomes
+
+
+def _format_in_folder(output: str, to: str | None) -> str | None:
+    """None if the output is one file."""
+    path = Path(output)
+    if path.is_dir() or output.endswith(("/", "\\")) or not path.suffix:
+        return to or "eaf"
+    name = path.name.lower().removesuffix(".gz")
+    if not to or not name.endswith(tuple(f".{each}" for each in _FORMATS)):
+        return to
+    if not path.name.lower().endswith((f".{to}", f".{to}.gz")):
+        raise click.UsageError(f"--to {to} contradicts the name {path.name}.")
+    return None
+
+
+def _exit_if_failed(outcomes: "list[Outcome]") -> None:
     if any(outcome.error for outcome in outcomes):
         click.get_current_context().exit(1)
 

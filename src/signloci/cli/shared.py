@@ -96,11 +96,12 @@ model_options = stacked(
     click.option(
         "--resolver",
         default="loci",
-        metavar="loci|paper|MODEL",
-        help="The locus tracker (the default), Yin et al.'s multigraph, or a trained model.",
+        metavar="loci|paper|llm|MODEL",
+        help="The locus tracker (the default), Yin et al.'s multigraph, a language model, or a "
+        "trained model.",
     ),
     click.option("--tagger", type=PATH, metavar="MODEL", help="From `signloci train tagger`."),
-    click.option("--translator", type=PATH, metavar="MODEL", help="Adds draft translations."),
+    click.option("--translator", metavar="llm|MODEL", help="Adds draft translations."),
 )
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from signloci.cli import llm
 from signloci.cli.dev_files import SeveralDevFiles, note_overlap
 from signloci.cli.groups import main, score, train
 from signloci.cli.shared import (
@@ -178,16 +179,29 @@ def train_spanish(output: Path, text: tuple[Path, ...], data: Path | None) -> No
     click.echo(f"Wrote {output}.")
 
 
-@main.command()
+@main.command(cls=llm.SeveralExamples)
 @click.argument("file", type=click.Path(path_type=Path, allow_dash=True), default="-")
-@click.option("--model", type=PATH, metavar="MODEL", help="From `signloci train translator`.")
+@click.option(
+    "--model", metavar="MODEL|llm", help="From `signloci train translator`, or a language model."
+)
 @click.option("--rules", metavar="lse|FILE", help="Spanish to LSE glosses, with no training.")
 @click.option(
     "--tagger", type=PATH, metavar="MODEL", help="Tags glosses for a model that uses tags."
 )
 @convention_option
+@click.option(
+    "--direction", type=_choice("text2gloss", "gloss2text"), help="For --model llm [gloss2text]."
+)
+@llm.live_options
+@llm.batch_options
 def translate(
-    file: Path, model: Path | None, rules: str | None, tagger: Path | None, convention: str | None
+    file: Path,
+    model: str | None,
+    rules: str | None,
+    tagger: Path | None,
+    convention: str | None,
+    direction: str | None,
+    **options: Any,
 ) -> None:
     """Translate FILE or standard input: one line out for each line in.
 
@@ -195,9 +209,14 @@ def translate(
     """
     if bool(model) == bool(rules):
         raise click.UsageError("Give either --model or --rules.")
+    if direction and model != llm.LLM:
+        raise click.UsageError("--direction needs --model llm. Other models know their own.")
+    choices = llm.Choices(options, resolves=False, translates=model == llm.LLM)
     from signloci import pairs, translation
 
-    if model:
+    if model == llm.LLM:
+        lines = llm.translate(choices, _lines(file), direction or "gloss2text", convention)
+    elif model:
         translator = translation.load(model)
         with progress() as report:
             lines = pairs.translate(translator, _lines(file), tagger, convention, report)

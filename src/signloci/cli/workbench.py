@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
+from signloci.cli import llm
 from signloci.cli.groups import main
 from signloci.cli.shared import PATH, model_options, note, pose_options, progress, read_options
 from signloci.support.errors import SignlociError
@@ -52,6 +53,7 @@ _FORMATS = ("eaf", "conllu", "conll", "csv", "jsonl", "html")
 @click.option("--open", "open_browser", is_flag=True, help="Open the page in your browser.")
 @pose_options
 @model_options
+@llm.live_options
 @read_options
 def serve(project: Path, inputs: tuple[Path, ...], **options: Any) -> None:
     """See and correct the labels in a web page, beside the video.
@@ -71,7 +73,7 @@ def serve(project: Path, inputs: tuple[Path, ...], **options: Any) -> None:
     media = [*options.pop("media"), *(path for path in inputs if path.is_dir())]
     serving = take("port", "blind", "annotator", "host", "server_name", "certificate")
     serving |= take("open_browser")
-    models = take("resolver", "tagger", "translator")
+    models, _ = llm.models(options)
     if click.get_current_context().get_parameter_source("resolver") is ParameterSource.DEFAULT:
         models["resolver"] = None
     add = partial(_add_paths, paths=paths, media=media, pose=pose)

@@ -106,6 +106,7 @@ class Link(Struct, omit_defaults=True, gc=False):
     reason: str = ""
     runners_up: tuple[Candidate, ...] = ()
     arguments: tuple[str, str] = ("", "")  # of a directional verb: the chains it goes from and to
+    disputed: bool = False  # a language model chose it, and the tracker differs
 
     def moved(self, places: Mapping[int, int]) -> "Link":
         """For a list of signs in which each has a new place, or is gone."""

@@ -11,8 +11,9 @@ from signloci.pipeline.reading import Options
 from signloci.support.errors import SignlociError
 
 if TYPE_CHECKING:
+    from signloci import coref
+    from signloci.llm import Source
     from signloci.tagging import Tagger
-    from signloci.translation import Translator
 
 
 def read(path: StrPath, **options: Unpack[Options]) -> Document:
@@ -40,17 +41,30 @@ def read_all(path: StrPath, **options: Unpack[Options]) -> list[Document]:
 def annotate(
     document: Document,
     *,
-    resolver: StrPath = "loci",
+    resolver: "coref.Choice" = "loci",
     tagger: "StrPath | Tagger | None" = None,
-    translator: "StrPath | Translator | None" = None,
+    translator: StrPath | pipeline.Drafter | None = None,
     replace: Names = (),
+    llm: "str | Source | None" = None,
+    llm_model: str = "",
 ) -> Document:
     """Tag, resolve and, given a translator, draft translations. The document is changed in place.
 
-    resolver: "loci", "paper" or the path of a model.
-    tagger, translator: the path of a model, or one that is loaded.
+    resolver: "loci", "paper", "llm" or the path of a model.
+    tagger, translator: the path of a model, or one that is loaded. The translator may be "llm".
     replace: the labels, such as "upos", "chain" or "all", to replace even where a person gave them.
+    llm: the address of a language model's server, or a source of answers from `signloci.llm`.
+    llm_model: the model's name at that address, if the server offers several.
     """
+    if "llm" in (resolver, translator):
+        from signloci.coref.llm import Resolver
+        from signloci.translation.llm import Translator
+
+        source = _source(llm, llm_model)
+        resolver = Resolver(source) if resolver == "llm" else resolver
+        translator = Translator(source) if translator == "llm" else translator
+    elif llm or llm_model:
+        raise SignlociError("no language model is asked for.", 'Add resolver="llm".')
     as_read.notice(_checked(document))
     if not document.convention:  # it was built by hand
         pipeline.read_glosses([document])
@@ -81,6 +95,17 @@ def write(
 def demo_document() -> Document:
     """An invented conversation between two signers, with pose, as `read` would give it."""
     return as_read.remember(pipeline.demo_document())
+
+
+def _source(llm: "str | Source | None", model: str) -> "Source":
+    from signloci.llm import Server
+
+    if not llm:
+        raise SignlociError(
+            "there is no default language model, because transcripts are personal data.",
+            'Say where yours is, such as llm="http://localhost:8080/v1".',
+        )
+    return Server(llm, model) if isinstance(llm, str) else llm
 
 
 def _file(path: StrPath) -> Path:

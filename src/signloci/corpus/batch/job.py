@@ -19,6 +19,8 @@ from signloci.support import files
 from signloci.support.progress import Report
 
 if TYPE_CHECKING:
+    from signloci import coref
+    from signloci.llm import Source
     from signloci.tagging import Tagger
     from signloci.translation import Translator
 
@@ -49,9 +51,10 @@ class Outcome(Struct):
 class Job(Struct, frozen=True, kw_only=True):
     reading: dict[str, Any] = {}  # for pipeline.read_all
     annotate: bool = True
-    resolver: str = "loci"
+    resolver: "coref.Choice" = "loci"
     tagger: Path | None = None
-    translator: Path | None = None
+    translator: Path | pipeline.Drafter | None = None
+    llm: "Source | None" = None  # where the resolver or the translator gets its answers
     replace: tuple[str, ...] = ()
     lexical: bool = False  # write lexical glosses in place of the typed ones
     gold: Path | None = None  # for an HTML report
@@ -138,17 +141,16 @@ class Job(Struct, frozen=True, kw_only=True):
                     document,
                     resolver=self.resolver,
                     tagger=tagger,
-                    translator=translator,
+                    translator=translator or self.translator,
                     replace=self.replace,
                 )
         return [_as_lexical(each) for each in documents] if self.lexical else documents
 
     def _models(self) -> "tuple[Tagger | None, Translator | None]":
-        saved = (
-            path.stat().st_mtime_ns if path and path.exists() else 0
-            for path in (self.tagger, self.translator)
-        )
-        return _load_models(self.tagger, self.translator, *saved)
+        """Those that are files."""
+        paths = self.tagger, self.translator if isinstance(self.translator, Path) else None
+        saved = (path.stat().st_mtime_ns if path and path.exists() else 0 for path in paths)
+        return _load_models(*paths, *saved)
 
 
 @lru_cache(maxsize=1)

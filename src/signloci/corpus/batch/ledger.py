@@ -20,7 +20,7 @@ class Ledger:
         self._path = folder / NAME
         self._finished = set(files.read_lines(self._path)) if self._path.is_file() else set()
         named = (job.resolver, job.tagger, job.translator, job.gold, job.reading.get("convention"))
-        stamps = [_stamp(Path(path)) for path in named if path]
+        stamps = [_stamp(Path(path)) for path in named if isinstance(path, str | Path)]
         self._job = msgspec.json.encode([__version__, job, stamps], enc_hook=str)
 
     def is_finished(self, source: Path, target: Path) -> bool:

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from signloci import formats, pipeline
 from signloci.corpus.batch.job import Job, Outcome
 from signloci.corpus.batch.ledger import Ledger
-from signloci.corpus.batch.planning import distinct_names, plan
+from signloci.corpus.batch.planning import distinct_names, find_inputs, plan
 from signloci.document import Document, Layer
+from signloci.llm import Responses, Server, ServerError
 from signloci.pipeline.earlier import EarlierOutput
 from signloci.support.errors import SignlociError
 from signloci.support.progress import Report
@@ -31,6 +32,8 @@ def run(
     `tell` is called as each input is done with.
     """
     job.check()
+    if isinstance(job.llm, Responses):
+        _refuse_other_answers(job, job.llm, find_inputs(inputs, output, tell=lambda _: None))
     if to:
         _into_folder(job, plan(inputs, output, to), output, workers, report, tell)
         return
@@ -45,6 +48,33 @@ def run(
         )
     else:
         _into_one_file(job, sources, output, workers, report, tell)
+
+
+def rehearse(
+    job: Job, inputs: Sequence[Path], output: Path | None, to: str | None
+) -> list[Outcome]:
+    """Run the models and write nothing. The corrections in an earlier `output` are used."""
+    job.check()
+    if output and to:
+        targets = plan(inputs, output, to)
+        tasks = [(job, path, "", job.earlier_output(targets[path], path)) for path in targets]
+    elif output and len(sources := distinct_names(inputs, output)) > 1:
+        tasks = _tasks_for_one_file(job, sources, job.earlier_output(output))
+    else:
+        tasks = [
+            (job, path, "", job.earlier_output(output or path, path))
+            for path in find_inputs(inputs, output)
+        ]
+    return [_to_documents(*task)[0] for task in tasks]
+
+
+def _refuse_other_answers(job: Job, responses: Responses, sources: Sequence[Path]) -> None:
+    """Before anything is written, see that some answer is about some input."""
+    for source in sources:
+        outcome, _ = _to_documents(job, source, "", EarlierOutput(source, []))
+        if responses.is_used or (outcome.error and len(sources) == 1):
+            return
+    responses.refuse_if_unused()
 
 
 def _into_folder(
@@ -62,12 +92,13 @@ def _into_folder(
             pipeline.refuse_to_overwrite(other, target)
     ledger, tasks = Ledger(folder, job), []
     for source, target in targets.items():
-        if ledger.is_finished(source, target):
+        # A language model's answers may have gaps, and those that it gave are cached.
+        if not job.llm and ledger.is_finished(source, target):
             tell(Outcome(source, target, skipped=True))
         else:
             tasks.append((job, source, target))
-    for outcome in in_parallel(_to_file, tasks, workers, report):
-        if not outcome.error:
+    for outcome in _side_by_side(job, _to_file, tasks, workers, report):
+        if not (outcome.error or job.llm):
             ledger.add(outcome.source, outcome.target)
         tell(outcome)
 
@@ -82,19 +113,13 @@ def _into_one_file(
 ) -> None:
     for source in () if job.overwrite else sources:
         pipeline.refuse_to_overwrite(source, target)
-    earlier, names = job.earlier_output(target), set(sources.values())
+    earlier = job.earlier_output(target)
+    tasks = _tasks_for_one_file(job, sources, earlier)
     merged: list[str] = []
-    # Each input gets its own earlier document, and those that are named after no input.
-    by_name = {old.name: old for old in earlier.documents}
-    others = [old for old in earlier.documents if old.name not in names]
-    tasks = [
-        (job, source, name, EarlierOutput(target, [by_name[name]] if name in by_name else others))
-        for source, name in sources.items()
-    ]
 
     def documents() -> Iterator[Document]:
         failed = 0
-        for outcome, finished in in_parallel(_to_documents, tasks, workers, report):
+        for outcome, finished in _side_by_side(job, _to_documents, tasks, workers, report):
             tell(outcome)
             failed += bool(outcome.error)
             merged.extend(outcome.merged)
@@ -106,6 +131,19 @@ def _into_one_file(
         whole = Outcome(target, target)
         whole.note_backup(backup)
         tell(whole)
+
+
+def _tasks_for_one_file(
+    job: Job, sources: dict[Path, str], earlier: EarlierOutput
+) -> list[tuple[Job, Path, str, EarlierOutput]]:
+    """Each input gets its own earlier document, or else those that are named after no input."""
+    names = set(sources.values())
+    by_name = {old.name: [old] for old in earlier.documents}
+    others = [old for old in earlier.documents if old.name not in names]
+    return [
+        (job, source, name, EarlierOutput(earlier.path, by_name.get(name, others)))
+        for source, name in sources.items()
+    ]
 
 
 def _to_file(job: Job, source: Path, target: Path) -> Outcome:
@@ -137,8 +175,24 @@ def _to_documents(
 
 
 def _failed(source: Path, target: Path, error: SignlociError) -> Outcome:
+    if isinstance(error, ServerError):
+        raise error
     error.path = error.path or source
     return Outcome(source, target, error=str(error))
+
+
+def _side_by_side(
+    job: Job,
+    work: Callable[..., _Result],
+    tasks: Sequence[tuple[Any, ...]],
+    workers: int | None,
+    report: Report,
+) -> Iterator[_Result]:
+    """Files that ask a language model share it. They wait for it in threads of this process."""
+    if job.llm is None:
+        return in_parallel(work, tasks, workers, report)
+    threads = job.llm.at_once if isinstance(job.llm, Server) else 1
+    return in_parallel(work, tasks, threads, report, prefer="threads")
 
 
 def in_parallel(
@@ -146,13 +200,14 @@ def in_parallel(
     tasks: Sequence[tuple[Any, ...]],
     workers: int | None,
     report: Report,
+    prefer: Literal["processes", "threads"] = "processes",
 ) -> Iterator[_Result]:
     """Results in order, with few waiting at once, so that memory stays flat."""
     from joblib import Parallel, cpu_count, delayed
 
     count = max(min(workers or cpu_count(), len(tasks)), 1)
     report("Files", 0, len(tasks))
-    with Parallel(count, return_as="generator", batch_size=1) as parallel:
+    with Parallel(count, prefer=prefer, return_as="generator", batch_size=1) as parallel:
         # joblib runs ahead of a slow reader without limit, so it gets a round at a time.
         for start in range(0, len(tasks), size := 16 * count):
             results = parallel(delayed(work)(*task) for task in tasks[start : start + size])
