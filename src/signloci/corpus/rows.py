@@ -9,7 +9,7 @@ import polars as pl
 from msgspec import Struct
 
 from signloci.corpus import columns, tracking
-from signloci.document import LABELS, Document, Media, Sign, Utterance
+from signloci.document import LABELS, Document, Hand, Media, Sign, Utterance
 from signloci.document.record import checked_names
 from signloci.document.transcript import SLOTS
 from signloci.formats.timed import Span, Timeline
@@ -196,7 +196,9 @@ def _on_tier(
         return _in_extra(document, name, signs, utterances)
     timelines = {}
     for signer, hand in {(sign.signer, sign.hand) for sign in signs}:
-        theirs = (tier for tier in tiers if tier.signer in ("", signer))
+        theirs = [tier for tier in tiers if tier.signer in ("", signer)]
+        if any(tier.hand == hand for tier in theirs):  # each hand has a tier of its own
+            theirs = [tier for tier in theirs if tier.hand in (Hand.UNKNOWN, hand)]
         spans = sorted(Span(*span) for tier in theirs for span in tier.spans if span[2].strip())
         timelines[signer, hand] = spans, Timeline(spans)
     values: list[str | None] = []
