@@ -140,3 +140,52 @@ def test_a_signbank_export_joins_by_its_annotation_gloss(sheet):
     assert frame["number"].null_count() == 7 and "lexicon_Number" in frame.columns
     notes = " ".join(str(each.message) for each in caught)
     assert "no entry for 2 of 6 glosses (3 signs). Most frequent first: KAT-C, VIS." in notes
+
+
+def test_each_hands_tier_joins_to_that_hands_signs(tmp_path):
+    more = {
+        "Lexem_Gebärde_l_A": [(200, 600, "$INDEX1")],
+        "Handshape_r_A": [(0, 800, "flat")],
+        "Handshape_l_A": [(300, 600, "index")],
+    }
+    frame = signloci.table(elan(tmp_path / "story.eaf", {"A": "HAUS1"}, more), tier="Handshape")
+    assert frame.select("gloss", "Handshape").rows() == [("HAUS1", "flat"), ("$INDEX1", "index")]
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        (("24.0", "67.0"), [24, 67]),
+        (("1,75", "1,6"), [1.75, 1.6]),
+        (("1.1", "1.10"), ["1.1", "1.10"]),
+        (("007", "8"), ["007", "8"]),
+        (("2,500", "3,000"), ["2,500", "3,000"]),
+        (("K\u00f6ln", "Ko\u0308ln"), ["Köln", "Köln"]),
+    ],
+)
+def test_cells_are_numbers_only_where_that_is_sure(sheet, typed, expected):
+    path = sheet("participant;value\nber-01;{}\nber-02;{}\n".format(*typed))
+    values = signloci.table(NAMED, metadata=path)["value"].to_list()[1:3]
+    assert repr(values) == repr(expected)
+
+
+def test_likely_slips_in_a_sheet_are_pointed_out(sheet):
+    people = [invented(name, "A: IX", participants={"A": name}) for name in ("ana", "ben", "cem")]
+    path = sheet("participant,age,city\nana,24,Berlin\nben,about 30,berlin\ncem,51,Kiel\n")
+    with pytest.warns(UserWarning, match="sheet.csv, column") as notes:
+        signloci.table(people, metadata=path)
+    said = " ".join(str(note.message) for note in notes)
+    assert "not numbers: about 30." in said and "counted apart: Berlin / berlin." in said
+
+
+@pytest.mark.parametrize("extension", ["eaf", "conllu", "jsonl"])
+def test_participants_survive_our_own_outputs(tmp_path, extension):
+    for document in NAMED:
+        signloci.write(document, tmp_path / f"{document.name}.{extension}")
+    frame = signloci.count(tmp_path, by="participant")
+    assert frame.select("participant", "count").rows() == [("ber-01", 2), ("ber-02", 2)]
+
+
+def test_signers_without_a_code_are_pointed_out(cli, tmp_path):
+    signloci.write(UNNAMED, tmp_path / "both.jsonl")
+    assert "3 signers have no participant's code" in cli("count", tmp_path).stderr

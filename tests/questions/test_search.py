@@ -162,3 +162,10 @@ def test_no_hit_is_an_empty_table_with_all_its_columns(cli, tmp_path):
 def test_a_bad_query_is_told_before_any_file_is_read(cli):
     result = cli("search", '[kind="point"', "missing.eaf")
     assert result.exit_code == 1 and result.stderr.startswith("the query, character 14")
+
+
+def test_a_value_that_a_column_never_has_is_an_error_and_not_an_empty_result():
+    document = invented("story", "A: CAT/NOUN SLEEP/VERB")
+    with pytest.raises(SignlociError, match=r'upos is never "verb"\. Its values are ADJ'):
+        signloci.search('[upos="verb"]', document)
+    assert signloci.search('[upos="verb"%c];', document)["hit"].to_list() == ["SLEEP"]

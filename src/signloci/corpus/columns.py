@@ -7,7 +7,7 @@ from difflib import get_close_matches
 
 import polars as pl
 
-from signloci.document import LABELS
+from signloci.document import LABELS, Hand, Kind
 
 _TEXT, _WHOLE, _FRACTION = pl.String(), pl.Int64(), pl.Float64()
 
@@ -34,6 +34,18 @@ MENTIONS: dict[str, pl.DataType] = {
     **dict.fromkeys(("referents_between", *SINCE_NAMED), _WHOLE),
 }
 """What a mention adds to the columns of its first sign."""
+
+FORMS = ("name", "noun", "point", "depicting", "buoy", "other")
+"""A mention of several signs takes the first of these that one of its signs has."""
+
+VALUES: dict[str, tuple[str, ...]] = {
+    **{field.column: field.values for field in LABELS.values() if field.values},
+    "kind": tuple(kind.value for kind in Kind),
+    "hand": tuple(hand.value for hand in Hand if hand),
+    "form": (*FORMS, "verb argument"),
+    "status": ("introduced", "maintained", "reintroduced"),
+}
+"""All that these columns can hold."""
 
 OF_SIGNERS = ("document", "signer", "participant")
 """The same for all of one signer's signs in one document, so they are stored once."""

@@ -25,6 +25,7 @@ _Key = TypeVar("_Key", bound=Hashable)
 _DOCUMENT = re.compile(r"(document|doc|file|transcript|recording|session|eaf)_?(id|name|code)?")
 _PERSON = re.compile(r"(participant|signer|informant|speaker|subject)_?(id|name|code)?")
 _GLOSS = re.compile(r".*(gloss|glosse|glosa|glos)(_.*)?")
+_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})([.,][0-9]{1,4})?")  # results keep four decimals
 _TITLE_ROWS = 30
 _SEAT = re.compile(r"([a-z]|signer ?)?\d?|signer [a-z]", re.IGNORECASE)
 """A signer's name such as S1 or A, which is someone else in each recording."""
@@ -195,21 +196,48 @@ def _entries(
 def _columns(
     corpus: Corpus, sheet: _Sheet, rows: list[list[str] | None], keys: list[int], source: str
 ) -> dict[str, pl.Series]:
-    """By folded header. A column of whole numbers holds numbers, and any other holds text."""
+    """By folded header."""
     found: dict[str, pl.Series] = {}
     for place, header in enumerate(sheet.header):
-        texts = {row[place] for row in sheet.rows} - {""}
+        texts = {_composed(row[place]) for row in sheet.rows} - {""}
         if place in keys or not (header or texts):
             continue
-        header = " ".join(_composed(header).split()) or f"column_{place + 1}"
+        header = _composed(header) or f"column_{place + 1}"
         taken = [*corpus.columns(), *(each.name for each in found.values())]
         name = columns.free_name(header, source, taken)
         corpus.note_renaming(header, name)
-        values = pl.Series(name, [(row and row[place]) or None for row in rows], pl.String)
-        if texts and all(re.fullmatch(r"0|-?[1-9][0-9]{0,14}", text) for text in texts):
-            values = values.cast(pl.Int64)
+        typed = [_composed(row[place]) if row else "" for row in rows]
+        values = pl.Series(name, typed, pl.String).replace("", None)
+        if kind := _number_type(texts):
+            values = columns.as_numbers(values).cast(kind)
+        else:
+            _note_slips(corpus, f"{sheet.path.name}, column {header}:", sorted(set(typed) - {""}))
         found[columns.folded(name)] = values
     return found
+
+
+def _number_type(texts: set[str]) -> pl.DataType | None:
+    """None for text, and for codes that would change as numbers: `007`, or `1.1` beside `1.10`."""
+    if not texts or not all(map(_NUMBER.fullmatch, texts)):
+        return None
+    numbers = columns.as_numbers(pl.Series(list(texts)))
+    if numbers.has_nulls() or numbers.n_unique() < len(texts):
+        return None
+    return pl.Int64() if (numbers == numbers.round()).all() else pl.Float64()
+
+
+def _note_slips(corpus: Corpus, where: str, texts: list[str]) -> None:
+    """Cells stay as typed, since `B` and `b` can be two handshapes. But they may be one group."""
+    spellings: dict[str, list[str]] = {}
+    for text in texts:
+        folded = unicodedata.normalize("NFKC", text).casefold().rstrip(".")
+        spellings.setdefault(folded, []).append(text)
+    alike = (" / ".join(each) for each in spellings.values() if len(each) > 1)
+    _note(corpus, f"{where} these look alike, and are counted apart:", alike)
+    numbers = columns.as_numbers(pl.Series(texts, dtype=pl.String))
+    if numbers.null_count() * 2 < len(texts):
+        others = (text for text, number in zip(texts, numbers, strict=True) if number is None)
+        _note(corpus, f"{where} it is read as text, because these are not numbers:", others)
 
 
 def _with_participants(

@@ -64,6 +64,12 @@ class Corpus:
     def summary(self) -> str:
         modelled = sum(about.is_modelled for _, about in self.documents)
         added = f" The models labelled {modelled:,} of the documents in memory." if modelled else ""
+        unnamed = self.signers.filter(~pl.col("_is_named"))
+        if unnamed["signer"].is_duplicated().any():
+            added += (
+                f" {len(unnamed):,} signers have no participant's code, so each counts as another "
+                "person. --metadata can say who they are."
+            )
         return f"Read {self.found}.{added}"
 
     def table(self, rows: Rows = "signs") -> Iterator[pl.DataFrame]:

@@ -22,8 +22,6 @@ SCHEMA: dict[str, pl.DataType] = {
     **columns.MENTIONS,
 }
 
-_FORMS = ("name", "noun", "point", "depicting", "buoy", "other")
-"""A mention of several signs takes the first of these that one of its signs has."""
 _NAMING = ("name", "noun")
 _OF_A_MENTION = frozenset({"chain", "referent"})
 _BY_KIND = {
@@ -44,7 +42,7 @@ def by_signer(document: Document, owners: Sequence[int]) -> dict[str, list[Row]]
     found: dict[str, list[Row]] = {}
     for mention in mentions:
         own = signs[mention.first : mention.last + 1]
-        form = "verb argument" if mention.role else min(map(_form, own), key=_FORMS.index)
+        form = "verb argument" if mention.role else min(map(_form, own), key=columns.FORMS.index)
         referent, human = _labels(mention, own, names[mention.entity])
         found.setdefault(own[0].signer, []).append(
             (

@@ -19,7 +19,7 @@ DEPTH = 60
 """Levels of the parse tree, which is walked by recursion: at least 15 brackets within brackets."""
 
 _GRAMMAR = r"""
-start: [NAME EQUALS] choice (condition | within)*
+start: [NAME EQUALS] choice (condition | within)* ";"?
 condition: "::" any
 within: "within" "<"? NAME "/>"?
 ?choice: series ("|" series)*
@@ -278,4 +278,13 @@ class _Reader:
             why = re.search(r"(?m)^error: (.*)", str(error))
             cause = f"the value is not a regular expression: {why[1] if why else 'too large'}."
             raise self.error(value, cause, literal) from None
+        self.check_possible(test, value)
         return test
+
+    def check_possible(self, test: p.Matches, value: lark.Token) -> None:
+        """`upos="verb"` would find nothing, and that would pass for a result."""
+        column = test.attribute.column
+        values = columns.VALUES.get(column)
+        if values and not pl.Series(["", *values]).str.contains(f"^(?:{test.regex})$").any():
+            cause = f"{column} is never {value}. Its values are {', '.join(values)}."
+            raise self.error(value, cause, f'[{column}="{values[0]}"]')

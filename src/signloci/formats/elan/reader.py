@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from pathlib import Path, PurePosixPath
 
 from signloci.document import Document, Media, OtherTier, Sign, Signer, Utterance
-from signloci.formats import tiers, timed
+from signloci.formats import evidence, tiers, timed
 from signloci.formats.elan import finding, layout, record, tokenizing
 from signloci.formats.elan.eaf import Eaf, Tier
 from signloci.formats.elan.roles import Role
@@ -168,7 +168,10 @@ def _other_tiers(survey: TierSurvey) -> list[OtherTier]:
         role = survey.roles.get(tier.name)
         signer = role.signer if role else Owners(survey).of(tier)
         spans = [(start, end, text) for start, end, text in survey.eaf.spans(tier) if text.strip()]
-        found.append(OtherTier(name, signer, sorted(spans)))
+        above = survey.gloss_above(tier)
+        role = survey.roles[above.name] if above else role
+        hand = role.hand if role else evidence.hand_in(tier.name)
+        found.append(OtherTier(name, signer, sorted(spans), hand))
     return found
 
 
