@@ -70,7 +70,16 @@ def test_a_model_replaces_a_model_and_no_other_file(tmp_path):
 
 @pytest.mark.parametrize(
     "text",
-    ["SÍ TÚ", "MÜDE GRÖßE", "Å Ö GÅ", "CŒUR ÊTRE ÉTÉ À", "“IX” – CAT", "ÞÚ ÉG HÚS", "PÄÄÄÄNI"],
+    [
+        "SÍ TÚ",
+        "MÜDE GRÖßE",
+        "Å Ö GÅ",
+        "CŒUR ÊTRE ÉTÉ À",
+        "“IX” – CAT",
+        "ÞÚ ÉG HÚS",
+        "PÄÄÄÄNI",
+        "DØV LÆRE HØRE",
+    ],
 )
 def test_short_western_lists_need_no_option(text):
     assert files.decode(text.encode("cp1252"), "f") == text
@@ -88,6 +97,8 @@ def test_short_western_lists_need_no_option(text):
         ("gbk", "猫 IX 睡觉"),
         ("cp949", "고양이1 IX 자다"),
         ("cp1250", "ŻÓŁW IX SPAĆ PIĘĆ KSIĄŻKA"),
+        ("cp1250", "JA IŚĆ PO CHLEB"),
+        ("cp1250", "PES BĚŽET IX KOČKA SPÁT JÁ VIDĚT ŘEKA"),
     ],
 )
 def test_other_code_pages_are_refused_until_they_are_named(encoding, text):

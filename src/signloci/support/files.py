@@ -28,6 +28,9 @@ _GARBLED = re.compile(
     r"(?!(.)\1\1)[À-ÿ]{3}|[ÂÃâ][^\0-\x7fÀ-ÿ]|[^\0-\x7fÀ-ÿŒœŠšŽžŸ‘’“”„«»‹›–—…•€¡¿ªº°´·©®§\xa0\xad]"
     r"|\w[„¿¡]\w"
 )
+_CENTRAL = re.compile(f"{_GARBLED.pattern}|[ÆæÌìØø]")  # also Ć, Ě and Ř, which are letters in both
+# The detector knows running text, and glosses are in capitals. Most code pages agree on these.
+_TO_SMALL = bytes.maketrans(bytes(range(0xC0, 0xDF)), bytes(range(0xE0, 0xFF)))
 _ENCODING_REMEDY = (
     "Save the file as UTF-8, or name its encoding: --encoding cp1251 for Cyrillic, cp1250 Central "
     "European, cp1253 Greek, cp1255 Hebrew, cp1256 Arabic, cp932 Japanese, cp949 Korean, "
@@ -122,10 +125,13 @@ def check_encoding(name: str) -> None:
 
 def decode(data: bytes, path: Path | str, encoding: str = "") -> str:
     """Text from Unicode. Any other is in `encoding`, or else must be Western (cp1252)."""
+    if b"\0" not in data and not (encoding and data.isascii()):
+        with suppress(UnicodeError):
+            return data.decode("utf-8-sig")
     import chardet
 
-    candidates = (*_UNICODE, _WESTERN, *_OTHER_SCRIPTS)
-    guess = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=candidates)
+    small, candidates = data.lower().translate(_TO_SMALL), (*_UNICODE, _WESTERN, *_OTHER_SCRIPTS)
+    guess = chardet.detect(small, max_bytes=len(data) + 1, include_encodings=candidates)
     found = codecs.lookup(guess["encoding"] or "utf-8").name
     is_unicode = found in _UNICODE and not (encoding and data.isascii())
     name = found if is_unicode else encoding or _WESTERN
@@ -136,7 +142,8 @@ def decode(data: bytes, path: Path | str, encoding: str = "") -> str:
     except UnicodeError as error:
         raise _not_text(data, getattr(error, "start", 0), encoding, path) from None
     # The detector takes many a short Western list for another script, so it must show a line.
-    if not (is_unicode or encoding or found == _WESTERN) and (garbled := _GARBLED.search(text)):
+    is_doubted = not (is_unicode or encoding or found == _WESTERN)
+    if is_doubted and (garbled := (_CENTRAL if found == "cp1250" else _GARBLED).search(text)):
         raise _not_text(data, garbled.start(), encoding, path)
     return text
 
