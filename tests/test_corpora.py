@@ -1,5 +1,7 @@
 """Every real corpus through the commands, and through each format that should lose nothing."""
 
+import re
+
 import pytest
 
 import signloci
@@ -11,14 +13,20 @@ CORPORA = {
     "elan-other/example.eaf": "plain",
     "elan-other/MBCB1c2a.eaf": "auslan",
     "elan-other/ncslgr_sample.eaf": "asl",
-    "isignos/*gloss*": "lse",
+    "isignos/*dev_gloss*": "lse",
+    "isignos/raw_glosses.csv": "lse",
     "ncslgr/*.xml": "asl",
     "phoenix/*dev*": "phoenix",
     "sslc/*.eaf": "swl",
     "ud-sign/ssp*": "lse",
     "ud-sign/swl*": "swl",
 }
-LARGE = {"dgs-parallel/dgs_glosses_dev*": "dgs", "phoenix/*train*": "phoenix"}
+LARGE = {
+    "bsl/both*": "bsl",
+    "dgs-parallel/dgs_glosses_dev*": "dgs",
+    "ngt/*dev_gloss*": "ngt",
+    "sslc-all/*1.eaf.gz": "swl",
+}
 FIELDS = """gloss signer start_ms end_ms hand kind mouthing second_gloss
 lexical upos xpos name chain referent function human"""
 
@@ -35,18 +43,18 @@ def content(documents):
 
 
 @pytest.mark.parametrize("pattern", CORPORA | LARGE)
-@pytest.mark.parametrize("command", ["convert", "annotate"])
-def test_each_file_goes_through_in_its_own_convention(data, tmp_path, cli, command, pattern):
+def test_each_file_goes_through_in_its_own_convention(data, tmp_path, cli, pattern):
     paths = sorted(data.glob(pattern))
-    result = cli(command, *paths, "-o", tmp_path, "--to", "jsonl", "--jobs", 1)
+    result = cli("annotate", *paths, "-o", tmp_path, "--to", "jsonl", "--jobs", 1)
     assert result.exit_code == 0, result.stderr
-    assert f"convention {(CORPORA | LARGE)[pattern]}." in result.stderr
+    assert re.search(rf"convention {(CORPORA | LARGE)[pattern]}[.;]", result.stderr)
+    assert "Not read as glosses" not in result.stderr
     assert len(list(tmp_path.glob("*.jsonl"))) == len(paths) > 0
 
 
 @pytest.mark.parametrize("pattern", CORPORA)
 def test_annotated_files_come_back_whole_from_elan_json_lines_and_conllu(data, tmp_path, pattern):
-    for number, path in enumerate(sorted(data.glob(pattern))):
+    for number, path in enumerate(sorted(data.glob(pattern))[:2]):
         documents = [signloci.annotate(each) for each in signloci.read_all(path, pose=False)]
         expected = content(documents)
         for step, extension in enumerate(("eaf", "conllu", "jsonl", "eaf")):

@@ -62,7 +62,7 @@ def test_strict_fails_only_on_faults(cli, story, tmp_path):
 
 
 def test_tiers_that_are_not_recognised_are_shown_and_can_be_named(cli, tmp_path):
-    path = write_eaf(tmp_path / "own.eaf", {"Manual": [(0, 9, "SUN"), (9, 19, "HOT")], "Face": []})
+    path = write_eaf(tmp_path / "own.eaf", {"Manual": [(0, 9, "sun"), (9, 19, "hot")], "Face": []})
     result = cli("inspect", path)
     assert result.exit_code == 1 and "--gloss" in result.stderr
     assert ["Manual", "2"] in [line.split() for line in result.stdout.splitlines()]

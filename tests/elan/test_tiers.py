@@ -78,6 +78,11 @@ def test_a_portuguese_transcript_has_its_points_translations_and_tags():
         ("Main droite", "Main gauche"),
         ("SinaisD", "SinaisE"),
         ("ID_oik", "ID_vas"),
+        ("Gloss P", "Gloss L"),
+        ("Glossa dx", "Glossa sx"),
+        ("ПР-глосса", "ЛР-глосса"),
+        ("sağ el", "sol el"),
+        ("右手", "左手"),
         ("right-hand", "left-hand"),
         ("Manual signs right", "Manual signs left"),
         ("Gloss RH", "left"),
@@ -116,6 +121,7 @@ def test_two_signers_with_two_hands_each(read, names, participants):
         (("Gloss", "Guest"), "pq"),
         (("Host", "Guest"), "pq"),
         (("Signer 1", "Signer 2"), ""),
+        (("Gloss 1", "Gloss 2"), ""),
         (("Gloss", "ID-gloss"), "pq"),
         (("Gloss D", "Gloss G"), "pq"),
         (("Glosa_DH S1", "Gloss"), "pq"),
@@ -165,7 +171,40 @@ def test_close_readings_stop_and_the_options_settle_them(read, names, participan
     assert len(by_signer(read(spans, people, right=names[0], left=names[1]))) == 1
 
 
-@pytest.mark.parametrize("names", [("RH Ana", "RH Ben", "LH Ben"), ("Ana 1", "Ben 1", "Ben 2")])
+@pytest.mark.parametrize(
+    "names", [("Gloss 1", "Gloss 2"), ("H1", "H2"), ("glosa MDom", "glosa Alt")]
+)
+@pytest.mark.parametrize("participants", ["", "pp"])
+def test_two_handed_signs_show_that_two_tiers_are_one_persons_hands(read, names, participants):
+    people = dict(zip(names, participants, strict=False))
+    document = read(dict(zip(names, (ANA, WEAK), strict=True)), people)
+    assert [sign.hand for sign in document.signs] == ["dominant", "dominant", "both"]
+    assert len(document.signers) == 1 and "two hands of one signer" in document.notes[0]
+
+
+def test_two_numbered_tiers_with_the_same_glosses_are_not_two_signers(read):
+    with pytest.raises(TierError, match="two hands of one signer, or two signers"):
+        read({"Gloss 1": ANA, "Gloss 2": ANA})
+
+
+@pytest.mark.parametrize("name", ["Gloss ASL", "Adult ASL"])
+def test_a_language_in_a_name_is_no_hand(read, name):
+    assert {sign.hand for sign in read({name: ANA}).signs} == {""}
+
+
+def test_a_tier_of_remarks_on_some_signs_is_no_rival_to_the_glosses(read):
+    document = read({"@_1_oik": [(0, 400, "@TWICE")], "ID_1_oik": ANA, "ID_1_vas": WEAK})
+    assert (who(document), document.unread) == (ONE, ["@_1_oik"])
+
+
+def test_a_mistyped_name_is_an_error_where_the_glosses_are_in_small_letters(read):
+    with pytest.raises(TierError, match="no tier 'Bne' among 'Ana', 'Ben'"):
+        read({"Ana": signed("cat run"), "Ben": signed("dog sleep", 5000)}, gloss=["Ana", "Bne"])
+
+
+@pytest.mark.parametrize(
+    "names", [("RH Ana", "RH Ben", "LH Ben"), ("Ana 1", "Ben 1", "Ben 2"), ("a", "b", "c")]
+)
 def test_named_hands_stay_with_their_signers_where_one_has_no_left(read, names):
     document = read(
         dict(zip(names, (ANA, BEN, WEAK_BEN), strict=True)), right=names[:2], left=names[2]

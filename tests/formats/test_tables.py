@@ -343,3 +343,21 @@ def test_options_for_utterances_role_shift_and_other_columns(read):
 def test_a_tables_tags_are_kept_under_any_convention(read):
     document = read("in.csv", "gloss,POS\nBOOK,VERB\nIX-1p,Pronoun\n", convention="asl")
     assert [(s.upos, s.xpos) for s in document.signs] == [("VERB", ""), ("", "Pronoun")]
+
+
+def test_a_table_as_r_writes_it_with_no_name_above_the_row_numbers(read):
+    document = read(
+        "in.tsv", '"gloss"\t"text"\n"1"\t"CAT IX"\t"A cat."\n"2"\t"DOG RUN"\t"A dog."\n'
+    )
+    assert lines(document) == ["CAT IX", "DOG RUN"]
+
+
+def test_hands_as_a_pair_of_letters_and_a_single_column_of_times(read):
+    document = read("in.csv", "time,gloss,hand\n0.5,CAT,D\n1.5,BOOK,G\n2.5,IX,D\n")
+    expected = [("right", 500), ("left", 1500), ("right", 2500)]
+    assert [(sign.hand, sign.start_ms) for sign in document.signs] == expected
+
+
+def test_a_column_that_is_only_carried_along_is_reported(read):
+    text = "gloss,gaze,empty\nCAT,up,\nIX,down,\n"
+    assert (read("in.csv", text).unread, read("in.csv", text, tier="gaze").unread) == (["gaze"], [])

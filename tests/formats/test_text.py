@@ -135,3 +135,22 @@ def test_a_slash_in_a_few_glosses_is_not_a_tag(read):
     assert lines(read("in.txt", "PIECE/PART CAT IX/DET DOG SEE")) == [
         "PIECE/PART CAT IX/DET DOG SEE"
     ]
+
+
+@pytest.mark.parametrize(
+    ("line", "lexical", "persons"),
+    [
+        ("PNT[la loutre] [PAS ENCORE] PNT[MOI]", "PNT PAS ENCORE MOI", [3, 1]),
+        ("IX(a mãe) VER IX(eu)+", "IX VER EU", [3, 1]),
+        ("os:minun talo os:", "MINUN TALO OS", [1, 3]),
+        ("학교1 가다12 IX", "학교 가다 IX", [3]),
+    ],
+)
+def test_points_and_variants_as_people_type_them(read, line, lexical, persons):
+    document = read("in.txt", line)
+    assert " ".join(sign.lexical for sign in document.signs) == lexical
+    assert [sign.reading.person for sign in document.points] == persons
+
+
+def test_polish_is_not_taken_for_german(read):
+    assert read("in.txt", "JA IŚĆ PO CHLEB IX DOM").language == "pl"

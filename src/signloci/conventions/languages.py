@@ -52,9 +52,10 @@ def by_words(glosses: Iterable[str], frequent: Mapping[str, re.Pattern[str]]) ->
         return [_leader(matches)]
     # A frequent word counts three times, as dictionaries know many foreign words.
     scores = Counter({language: 3 * count for language, count in matches.items()})
+    foreign = sum(max(word) > "ÿ" and "œ" not in word for word in words)  # as in Polish IŚĆ
     for language in frequent.keys() & LISTED:
         known = sum(entry(word_list(language), word) is not None for word in words)
-        scores[language] = 2 * matches[language] + known
+        scores[language] = 2 * matches[language] + known - 3 * foreign
     best = max(scores.values(), default=0)
     if best and 2 * best >= len(words):
         near = [language for language in frequent if scores[language] >= _NEARLY * best]

@@ -18,7 +18,8 @@ _PERSON = r"(?P<signer>(?![A-Z]{2}(?![^\W\d_]))[^\W\d_]{2,}\d*)"
 _BESIDE_A_PERSON = (re.compile(rf"[\W_]+{_PERSON}\W?$"), re.compile(rf"^{_PERSON}[\W_]+"))
 _NO_PERSON = re.compile(
     r"notes?|notas?|comm?ent\w*|kommentar\w*|remar\w+|old|new|copy|cp|backup|draft|check(ed)?"
-    r"|id|type|typ|code|count|number|index|label|lemma|meaning|gloss?\w*|translation|tier|file"
+    r"|id|type|typ|code|count|number|index|label|lemma|meaning|gloss?\w*|глосс\w*|translation|tier"
+    r"|file"
     r"|start|begin|end|time|duration|length|hands?|handshape|location|movement|orientation"
     r"|arms?|eyes?|eyebrows?|shoulder|language|english|german|french|spanish|swedish|dutch",
     re.IGNORECASE,

@@ -56,7 +56,8 @@ def parts_of(name: str) -> Name:
 
 
 def _hand_called(phrase: str) -> Hand:
-    found = map(conventions.load("plain").tier, (f"gloss {phrase}", phrase))
+    # Names are compared without their spaces, and `gloss el` would be `Glosse L`.
+    found = map(conventions.load("plain").tier, (f"glosses {phrase}", phrase))
     return next((each.hand for each in found if each and not each.signer), Hand.UNKNOWN)
 
 

@@ -11,14 +11,19 @@ from msgspec.structs import replace
 from signloci.document import Media
 
 _FILE_SCHEME = re.compile(r"file:/*", re.IGNORECASE)
-_ABSOLUTE = re.compile(r"[/\\]|[A-Za-z]:|\w+://|file:/+[^./]", re.IGNORECASE)
+_ABSOLUTE = re.compile(r"[/\\]|[A-Za-z]:[/\\]|\w+://|file:/+[^./]", re.IGNORECASE)
+
+
+def is_absolute(path: str) -> bool:
+    """On any system, and as a path or a URL."""
+    return bool(_ABSOLUTE.match(path))
 
 
 def moved(media: Media, source: Path, target: Path) -> Media:
     """The link in the file `source`, for the file `target`."""
     old, new = source.resolve().parent, target.resolve().parent
     link = media.relative_url
-    if old == new or not link or _ABSOLUTE.match(link):
+    if old == new or not link or is_absolute(link):
         return media
     recording = old / _FILE_SCHEME.sub("", link).replace("\\", "/")
     return replace(media, relative_url=_relative(recording, new) or link)
@@ -28,7 +33,7 @@ def shareable(media: Media, target: Path | None = None) -> Media:
     """Without the absolute path, which may hold a user's name. A web address stays."""
     if media.url.lower().startswith(("http://", "https://")):
         return media
-    link = "" if _ABSOLUTE.match(media.relative_url) else media.relative_url
+    link = "" if is_absolute(media.relative_url) else media.relative_url
     if not link and target and media.url.lower().startswith("file:"):
         recording = Path(url2pathname(urlsplit(media.url).path))
         if os.path.isfile(recording):  # noqa: PTH113 (it is false for any name that cannot be one)

@@ -83,7 +83,8 @@ def _media(root: xml.Element) -> list[Media]:
     paths = (
         each.get("LEGACY-PATH", "") for each in root.iter("MEDIA-FILE") if each.get("ID") in used
     )
-    return [Media(path.rpartition(":")[2]) for path in paths if path]
+    # Only the file's name: the folders, parted by colons on old Macs, may name a user.
+    return [Media(re.split(r"[:/\\]", path)[-1]) for path in paths if path]
 
 
 class _Database:

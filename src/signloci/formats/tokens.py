@@ -5,8 +5,10 @@ from collections.abc import Sequence
 
 from signloci.document import LABELS, TAG_MARK, UPOS, Sign, record
 
-# A meaning in quotation marks belongs to its gloss, spaces and all: 5"no idea".
-_TOKEN = re.compile(r'[^\s"]+"(?!\s)[^"￨]*"[^\s"]*(?!\S)|\S+')
+# A meaning or a referent belongs to its gloss, spaces and all: 5"no idea", PNT[la loutre].
+_TOKEN = re.compile(
+    r'[^\s"]+"(?!\s)[^"￨]*"[^\s"]*(?!\S)|(?:IX|PNT)[(\[][^()\[\]￨]{1,40}[)\]]\S*|\S+'
+)
 _DRAFT = re.compile(r"\?(?=.)([0-9a-f]{2})?(?:n([0-9a-f]{2}))?")
 _NAME_TAGS = frozenset("BIES")
 _HUMAN = {label: frozenset({label}) for label in ("upos", "xpos", "name")}
@@ -29,7 +31,8 @@ def _marked(found: re.Match[str]) -> str:
 
 
 def split(line: str) -> list[str]:
-    return _TOKEN.findall(line) if '"' in line else line.split()
+    may_have_spaces = '"' in line or "(" in line or "[" in line
+    return _TOKEN.findall(line) if may_have_spaces else line.split()
 
 
 def signs_of(line: str) -> list[Sign]:

@@ -25,6 +25,10 @@ _GLOSSES_COMPARED = 50
 _FEW_OUTPUTS = 20  # more of our files than this, with no namesake, are the corpus itself
 _NAMES_SHOWN = 5
 
+_SURE = formats.FORMATS.keys() - {"json"}  # beside one of these, a JSON file is metadata
+_NOT_READ = ("xls", "xlsm", "ods", "doc", "docx", "odt", "rtf", "ilex", "anvil", "textgrid", "ass")
+"""Formats in which people keep transcripts too. Videos and the like are passed over in silence."""
+
 _POSE = re.compile(r"(openpose|keypoints)\.json(\.gz)?$", re.IGNORECASE)
 _ABOUT = re.compile(
     r"(read[ _-]?me|licen[cs]e|copying|changelog|citation|credits|requirements|metadata|liesmich"
@@ -40,7 +44,14 @@ def transcripts_in(top: Path, apart_from: Path | None, tell: Tell) -> list[Path]
     passed: dict[str, list[Path]] = {}
     found: list[Path] = []
     ours: list[Path] = []
-    for path in _walk(top, apart_from, tell):
+    paths = list(_walk(top, apart_from, tell))
+    with_others = {path.parent for path in paths if formats.format_of(path) in _SURE}
+    for path in paths:
+        kind = formats.format_of(path)
+        if kind in _NOT_READ or (kind == "json" and path.parent in with_others):
+            why = "metadata" if kind == "json" else "a format that signloci does not read"
+            passed.setdefault(why, []).append(path)
+            continue
         head = _head(path)
         if why := _why_no_transcript(path, head):
             passed.setdefault(why, []).append(path)
@@ -53,7 +64,9 @@ def transcripts_in(top: Path, apart_from: Path | None, tell: Tell) -> list[Path]
     for why, paths in passed.items():
         names = ", ".join(path.relative_to(top).as_posix() for path in paths[:_NAMES_SHOWN])
         more = f" and {len(paths) - _NAMES_SHOWN:,} more" if paths[_NAMES_SHOWN:] else ""
-        tell(f"{top}: passed over as {why}: {names}{more}. Name a file to have it read.")
+        is_read = formats.format_of(paths[0]) in formats.FORMATS
+        remedy = "Name a file to have it read." if is_read else "Save a transcript as .eaf or .csv."
+        tell(f"{top}: passed over as {why}: {names}{more}. {remedy}")
     left_out = set(copies)
     return [path for path in found if path not in left_out]
 
@@ -76,7 +89,7 @@ def _walk(top: Path, apart_from: Path | None, tell: Tell) -> Iterator[Path]:
         except OSError as error:
             tell(f"{folder}: this folder cannot be read ({error.strerror}), and is left out.")
             continue
-        known, below = [], []
+        below = []
         for entry in entries:
             path = folder / entry.name
             place = Path(os.path.realpath(path)) if entry.is_symlink() else real / entry.name
@@ -86,11 +99,10 @@ def _walk(top: Path, apart_from: Path | None, tell: Tell) -> Iterator[Path]:
                 tell(f"{path}: this link leads nowhere, and is left out.")
             elif entry.is_dir():
                 below.append((path, place))
-            elif entry.is_file() and formats.format_of(path) in formats.FORMATS:
-                known += [] if _POSE.search(entry.name) else [path]
+            elif entry.is_file() and not _POSE.search(entry.name):
+                if formats.format_of(path) in (*formats.FORMATS, *_NOT_READ):
+                    yield path
         waiting += reversed(below)
-        # Beside other transcripts, a JSON file is pose or metadata.
-        yield from [path for path in known if formats.format_of(path) != "json"] or known
 
 
 def _head(path: Path) -> bytes:

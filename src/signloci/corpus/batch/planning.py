@@ -1,7 +1,7 @@
 """Which files a run reads, and where each result goes."""
 
-import logging
 import os
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -11,8 +11,10 @@ from signloci.corpus.batch.folders import Tell, transcripts_in
 from signloci.support import files
 from signloci.support.errors import SignlociError
 
-_warn: Tell = logging.getLogger("signloci").warning
-"""Where a caller names no `tell`, what a folder passes over still reaches standard error."""
+
+def _warn(message: str) -> None:
+    """So that each command says what a folder passes over, without having to ask."""
+    sys.stderr.write(f"{message}\n")
 
 
 def find_inputs(

@@ -124,8 +124,13 @@ def _check_missing(survey: TierSurvey, named: dict[str, list[Tier | None]]) -> N
 
 
 def _may_be_meant(survey: TierSurvey, name: str, holds: str) -> bool:
-    if holds == "gloss" and look_alikes(survey):
-        return True
+    if holds == "gloss":
+        types = {tier.type for tier in survey.holding("gloss")}
+        alike = (
+            t for t in unread(survey) if t.type in types and not survey.convention.tier(t.name)
+        )
+        if look_alikes(survey) or any(evidence.could_be_glosses(survey.sample(t)) for t in alike):
+            return True
     others = [(tier, survey.convention.tier(tier.name)) for tier in unread(survey)]
     return any(
         found.role == holds if found else tiers.is_close(name, tier.name) for tier, found in others
@@ -157,7 +162,7 @@ def _seat(survey: TierSurvey, seats: list[Seat]) -> None:
         for tier in survey.holding("gloss")
         if tier.name not in new and (role := survey.roles[tier.name])
     ]
-    found = signers.gloss_signers([*recorded, *seats]) if seats else {}
+    found = signers.gloss_signers(survey, [*recorded, *seats]) if seats else {}
     for name in new:
         survey.roles[name] = survey.roles[name]._replace(signer=found[name])
 

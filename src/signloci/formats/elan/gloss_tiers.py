@@ -45,6 +45,11 @@ def find_glosses(survey: TierSurvey) -> list[Seat]:
     known = [value for tier in (*clues, *survey.holding("gloss")) for value in survey.sample(tier)]
     clues |= _unnamed(survey, [tier for tier in survey.open() if tier not in clues], clues, known)
     seats = signers.with_paired_hands(survey, [Seat.of(survey, tier) for tier in clues])
+    seats = [
+        seat
+        for clue in Clue
+        for seat in signers.with_weak_hands(survey, [s for s in seats if clues[s.tier] is clue])
+    ]
     found: list[Seat] = []
     for seat in sorted(seats, key=lambda seat: _order(survey, seat, clues[seat.tier])):
         clue = clues[seat.tier]
@@ -104,12 +109,13 @@ def _unnamed(
 
 
 def _order(survey: TierSurvey, seat: Seat, clue: Clue) -> tuple[object, ...]:
-    """Stronger evidence first; then filled tiers, parents, and the names that rank higher."""
+    """Stronger evidence first; then filled tiers, names that rank higher, parents, fuller tiers."""
     named = survey.convention.tier(seat.tier.name)
     rank = named.rank if named else 0
     depth = len(list(survey.ancestors(seat.tier)))
     several = clue > Clue.NAME and evidence.share_with_several(survey.sample(seat.tier)) > 0.5
-    return clue, not survey.sample(seat.tier), several, bool(seat.guess), rank, depth
+    size = len(survey.sample(seat.tier))
+    return clue, not size, several, bool(seat.guess), rank, depth, -size * (clue > Clue.VAGUE_NAME)
 
 
 def _objection(
@@ -130,7 +136,8 @@ def _objection(
     if rival := _rival(seat, filled):
         if clue is Clue.NAME and _rank(survey, tier) == _rank(survey, rival.tier):
             return ""  # as `Gloss` and `Glosses`: nothing says which is better
-        if clue >= Clue.TYPE and clues.get(rival.tier) == clue and not _is_kin(survey, tier, rival):
+        is_close = clue >= Clue.TYPE and clues.get(rival.tier) == clue
+        if is_close and not _is_kin(survey, tier, rival):
             raise _which(survey, rival.tier, tier)
         return f"{rival.tier.name!r} is for the same signer and hand"
     for other in filled if clue is not Clue.NAME else ():
@@ -138,7 +145,8 @@ def _objection(
         if not (apart and (seat.hand or not other.hand)) and _repeats(survey, tier, other.tier):
             return f"it repeats the values or the times of {other.tier.name!r}"
     if clue >= Clue.TYPE and filled and not _has_a_place(seat, clue, filled, clues):
-        if peer := next((each for each in filled if clues.get(each.tier) == clue), None):
+        peers = (each for each in filled if clues.get(each.tier) == clue)
+        if peer := next((each for each in peers if not _is_kin(survey, tier, each)), None):
             raise _which(survey, peer.tier, tier)
         return "nothing says whose signs, or which hand's, they are"
     return ""
@@ -156,7 +164,10 @@ def _rival(seat: Seat, read: list[Seat]) -> Seat | None:
 
 
 def _is_kin(survey: TierSurvey, tier: Tier, other: Seat) -> bool:
-    return tier in survey.ancestors(other.tier) or _repeats(survey, tier, other.tier)
+    """Whether it is the other's parent or copy, or has remarks on some of the other's signs."""
+    own, theirs = (set(survey.eaf.times(each).values()) for each in (tier, other.tier))
+    is_parent = tier in survey.ancestors(other.tier)
+    return is_parent or own < theirs or _repeats(survey, tier, other.tier)
 
 
 def _repeats(survey: TierSurvey, tier: Tier, other: Tier) -> bool:

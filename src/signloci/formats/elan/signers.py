@@ -13,6 +13,17 @@ from signloci.formats.elan.eaf import Tier
 from signloci.formats.elan.tier_survey import TierSurvey
 from signloci.formats.timed import Timeline
 
+_TWO_HANDED = 0.2
+"""With this share of a tier's glosses on another at the same time, both are one person's.
+
+Two-handed signs are often typed on both hands' tiers. Two people seldom sign the same at once.
+"""
+
+_SPARSER = 0.75
+"""The weak hand has at most this share of the strong hand's glosses. A second annotator has all."""
+
+_FEW_GLOSSES = 5  # too few for the stretch that they cover to say anything
+
 
 class Seat(NamedTuple):
     """What a gloss tier says about whose hand it is."""
@@ -60,15 +71,17 @@ def with_paired_hands(survey: TierSurvey, seats: Sequence[Seat]) -> list[Seat]:
     alike: defaultdict[tuple[object, ...], dict[str, Seat]] = defaultdict(dict)
     for seat in seats:
         name = evidence.words(seat.tier.name)
-        for at, word in enumerate(name if not seat.hand else ()):
+        for at, word in enumerate(name):
             alike[seat.tier.participant, name[:at], name[at + 1 :]][word] = seat
     settled = {}
     for group in alike.values():
         hands = conventions.hands_of(group)
-        if hands and _are_hands(survey, *group.items()):
+        has_hand = [bool(seat.hand) for seat in group.values()]  # the L of `Gloss P` and `Gloss L`
+        if hands and not all(has_hand) and (any(has_hand) or _are_hands(survey, *group.items())):
             for word, seat in group.items():
                 rest = tuple(each for each in seat.key if each != word)
-                signer, guess = (each * (each.casefold() != word) for each in seat[2:4])
+                signer = "" if seat.signer.casefold() == word else seat.signer
+                guess = "" if seat.guess.casefold() == word else seat.guess
                 settled[seat.tier.name] = Seat(seat.tier, hands[word], signer, guess, rest)
     return [settled.get(seat.tier.name, seat) for seat in seats]
 
@@ -79,9 +92,51 @@ def _are_hands(survey: TierSurvey, *pair: tuple[str, Seat]) -> bool:
         return True
     if not (survey.sample(first.tier) and survey.sample(second.tier)):
         return True
-    if share_repeated(survey, first.tier, second.tier) >= 0.2:  # two-handed signs, typed twice
+    if share_repeated(survey, first.tier, second.tier) >= _TWO_HANDED:
         return True
     raise _hands_or_signers(survey, first.tier, second.tier)
+
+
+def with_weak_hands(survey: TierSurvey, seats: Sequence[Seat]) -> list[Seat]:
+    """Two tiers whose names say no hand, as `H1` and `H2`, may show by their glosses that they are.
+
+    `seats` are those for which the evidence is equally strong.
+    """
+    handless = [
+        seat
+        for seat in seats
+        if not seat.hand and survey.sample(seat.tier) and not survey.is_named_by_corpus(seat.tier)
+    ]
+    by_participant: defaultdict[str, list[Seat]] = defaultdict(list)
+    for seat in handless:
+        by_participant[seat.tier.participant].append(seat)
+    settled = {}
+    for pair in (each for each in by_participant.values() if len(each) == 2):
+        weak, strong = sorted(pair, key=lambda seat: len(survey.eaf.ids(seat.tier)))
+        if weak.tier.parent != strong.tier.parent:
+            continue
+        if share_repeated(survey, weak.tier, strong.tier) < _TWO_HANDED:
+            continue
+        if _is_sparser(survey, weak.tier, strong.tier):
+            key = tuple(word for word in strong.key if word in weak.key)
+            for seat, hand in ((strong, Hand.DOMINANT), (weak, Hand.NON_DOMINANT)):
+                settled[seat.tier.name] = Seat(seat.tier, hand, "", "", key)
+            survey.eaf.notes.append(
+                f"{strong.tier.name!r} and {weak.tier.name!r} were read as the two hands of one "
+                "signer, since they have the same glosses at the same times. "
+                "If they are two signers, name each with --gloss."
+            )
+        elif weak.signer and strong.signer:
+            raise _hands_or_signers(survey, pair[0].tier, pair[1].tier)
+    return [settled.get(seat.tier.name, seat) for seat in seats]
+
+
+def _is_sparser(survey: TierSurvey, tier: Tier, other: Tier) -> bool:
+    """Within its own stretch of time, since a second annotator may have done just a part."""
+    own, theirs = (sorted(survey.eaf.times(each).values()) for each in (tier, other))
+    if len(own) >= _FEW_GLOSSES:
+        theirs = [(start, end) for start, end in theirs if end > own[0][0] and start < own[-1][1]]
+    return len(own) <= _SPARSER * len(theirs)
 
 
 def _hands_or_signers(survey: TierSurvey, first: Tier, second: Tier) -> Exception:
@@ -124,7 +179,7 @@ class _Person:
     def participant(self) -> str:
         return next(filter(None, (seat.tier.participant for seat in self.seats)), "")
 
-    def claim(self, seat: Seat, keys: Counter[tuple[str, ...]]) -> float:
+    def claim(self, survey: TierSurvey, seat: Seat, keys: Counter[tuple[str, ...]]) -> float:
         """How strongly a further tier is this person's. 0 if it cannot be."""
         first, signer = self.seats[0], self.said("signer")
         if seat.signer and signer:
@@ -137,13 +192,15 @@ class _Person:
             return 3
         if any(each.key == seat.key for each in self.seats):
             return 2
-        # Names that say nothing go by their order: each hand's first tier is the first signer's.
-        unnamed = not (seat.signer or seat.guess or signer or self.said("guess"))
-        in_common = len(set(seat.key) & set(first.key)) / 100  # `Ben 2` goes with `Ben 1`
-        return 1 + in_common if unnamed and keys[seat.key] == keys[first.key] == 1 else 0
+        is_named = seat.signer or seat.guess or signer or self.said("guess")
+        if is_named or not keys[seat.key] == keys[first.key] == 1:
+            return 0
+        # Names that say nothing go by two-handed signs, and else by their order.
+        in_common = len(set(seat.key) & set(first.key))  # `Ben 2` goes with `Ben 1`
+        return 1 + (in_common + share_repeated(survey, seat.tier, first.tier) / 2) / 100
 
 
-def gloss_signers(seats: Sequence[Seat], taken: Iterable[str] = ()) -> dict[str, str]:
+def gloss_signers(survey: TierSurvey, seats: Sequence[Seat]) -> dict[str, str]:
     """By tier: the signer in its name, else its participant, else A, B and so on."""
     keys = Counter(seat.key for seat in seats)
     people: list[_Person] = []
@@ -152,7 +209,7 @@ def gloss_signers(seats: Sequence[Seat], taken: Iterable[str] = ()) -> dict[str,
         person = named.get(seat.signer)
         if person is None:
             rivals = [each for each in people if not (seat.signer and each.said("signer"))]
-            claims = [each.claim(seat, keys) for each in rivals]
+            claims = [each.claim(survey, seat, keys) for each in rivals]
             person = rivals[claims.index(max(claims))] if any(claims) else _Person()
         if not person.seats:
             people.append(person)
@@ -166,7 +223,7 @@ def gloss_signers(seats: Sequence[Seat], taken: Iterable[str] = ()) -> dict[str,
         or person.said("guess")
         for person in people
     ]
-    free = letters([*names, *taken])
+    free = letters(names)
     names = [name or next(free) for name in names]
     return {
         seat.tier.name: name

@@ -94,6 +94,17 @@ def reasons(header: Header) -> dict[str, str]:
     }
 
 
+def unread(body: Body, asked: Sequence[str]) -> list[str]:
+    """The named columns that have something in them, and are only carried along."""
+    names = body.header.names
+    wanted = {heading for name in asked for heading in tiers.called(name, names)}
+    return [
+        names[at]
+        for at, _ in body.header.all("extra")
+        if names[at] and names[at] not in wanted and any(row.cells[at] for row in body.rows)
+    ]
+
+
 def other_tiers(body: Body, rows: Sequence[Row], asked: Sequence[str]) -> list[OtherTier]:
     """The columns that `--tier` names, as spans of time. A row without times gives none."""
     found = []

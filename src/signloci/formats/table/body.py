@@ -42,6 +42,8 @@ class Body:
         ]
         self.glosses = sorted(header.all("gloss"), key=lambda each: each[1].hand in _WEAK)
         self._index_columns()
+        letters = {text for text in set(self.column("hand")) if _hand(text) is not Hand.BOTH}
+        self._paired_hands = conventions.hands_of(letters - {""})  # as D and G
         start = header.column("start_ms")
         ends = zip(self.column("start_ms"), self.column("end_ms"), strict=True)
         heading = "ms" if start is None else header.names[start]
@@ -151,8 +153,9 @@ class Body:
                 signer = role.signer or self.cell(row, "signer")
                 sign = Sign(gloss, signer, *self.times(row), role.hand)
                 if hand := self.cell(row, "hand"):
-                    sign.hand = role.hand or _hand(hand)
-                    sign.extra = None if _hand(hand) else {"hand": hand}
+                    named = self._paired_hands.get(hand) or _hand(hand)
+                    sign.hand = role.hand or named
+                    sign.extra = None if named else {"hand": hand}
                 self._describe(sign, row)
                 signs.append(sign)
         return signs
@@ -210,7 +213,7 @@ def _hand(text: str) -> Hand:
     if text.casefold() in _BOTH:
         return Hand.BOTH
     role = conventions.load("plain").tier(f"gloss {text}")
-    return role.hand if role else Hand.UNKNOWN
+    return role.hand if role else evidence.parts_of(text).hand
 
 
 @lru_cache(maxsize=2**14)

@@ -34,7 +34,8 @@ _NAMES = {
     "|(sentence|satz|frase)(id|n[or]|number)",
     "signer": "(signer|speaker|participant|informant)e?(id)?|signante|hablante|sprecher|tecknare"
     "|locuteur|signeur|sinalizante|falante|segnante|parlante|spreker|gebaarder",
-    "start_ms": "(time)?(start|beginn?|onset|in[ií]cio|inizio|anfang|début|tempsdedépart)" + _UNIT,
+    "start_ms": "(time)?(start|beginn?|onset|in[ií]cio|inizio|anfang|début|tempsdedépart)"
+    f"{_UNIT}|time(stamp|code)?",
     "end_ms": f"(time)?(ende?|stop|offset|fin|final|fim|fine|einde|slut|tempsdefin){_UNIT}",
     "duration": f"(duration|dauer|duración|durée|duração|durata|duur){_UNIT}",
     "hand": "hands?|mano",

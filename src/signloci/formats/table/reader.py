@@ -9,7 +9,7 @@ from pathlib import Path
 
 from signloci import formats
 from signloci.document import Document, Signer
-from signloci.formats import tiers
+from signloci.formats import links, tiers
 from signloci.formats.elan.roles import Role
 from signloci.formats.options import ReadOptions
 from signloci.formats.table import accounting, cells, columns, export, layouts, ours
@@ -129,6 +129,7 @@ def _from_rows(
     rows, exported = export.read(rows, name, path, options)
     if exported:
         return exported
+    _name_row_numbers(rows)
     header = columns.find_header(rows, options)
     if header is None and may_guess:
         header = columns.guess_header(rows, options)
@@ -149,6 +150,18 @@ def _from_rows(
         return _from_theirs(body, name, options, notes)
     ours.undo_sorting(body)
     return _documents(body, _by_document(body, name), ours.from_our_rows, options)
+
+
+def _name_row_numbers(rows: list[Row]) -> None:
+    """R's `write.table` numbers the rows, and gives that column no cell in the header."""
+    below = rows[1:]
+    is_short = bool(below) and all(len(row.cells) == len(rows[0].cells) + 1 for row in below)
+    if (
+        is_short
+        and any(row.cells[-1] for row in below)
+        and all(row.cells[0] == str(number) for number, row in enumerate(below, 1))
+    ):
+        rows[0].cells.insert(0, "")
 
 
 def _from_theirs(body: Body, name: str, options: ReadOptions, notes: list[str]) -> list[Document]:
@@ -190,6 +203,7 @@ def _documents(
         for signer in dict.fromkeys(each.signer for each in document.utterances if each.signer):
             document.signers.setdefault(signer, Signer())
     documents[0].notes += body.notes
+    documents[0].unread = [] if body.header.ours else accounting.unread(body, options.tier)
     return documents
 
 
@@ -238,10 +252,14 @@ def _settle_leftovers(body: Body, *, rows_are_utterances: bool) -> None:
 
 
 def _by_document(body: Body, name: str) -> dict[str, list[Row]]:
+    """A document that is named by a whole path gets its file's name: the rest may name a user."""
     groups: defaultdict[str, list[Row]] = defaultdict(list)
     for row in body.rows:
         groups[body.cell(row, "document") or name].append(row)
-    return groups
+    if body.header.ours or not any(map(links.is_absolute, groups)):
+        return groups
+    names = export.document_names(groups, name)
+    return {names[path]: rows for path, rows in groups.items()}
 
 
 def _by_numbering(body: Body, name: str) -> dict[str, list[Row]]:

@@ -13,8 +13,9 @@ from signloci.formats.options import ReadOptions
 from signloci.formats.table.cells import Row
 from signloci.formats.table.export import assembly, by_column, by_row
 from signloci.formats.table.export.by_column import from_tier_columns, has_tier_columns
+from signloci.formats.table.export.lines import document_names
 
-__all__ = ["from_tier_columns", "has_tier_columns", "is_export", "read"]
+__all__ = ["document_names", "from_tier_columns", "has_tier_columns", "is_export", "read"]
 
 
 def is_export(rows: Sequence[Row]) -> bool:
