@@ -1,22 +1,33 @@
-"""Workbench projects of invented signing, and servers for them."""
+"""Workbench projects of invented signing, and servers for them.
+
+To serve a file, correct it and export it:
+
+    with Study(tmp_path / "study.signloci") as study:
+        study.serve(tmp_path / "story.eaf")
+        study.tab("Ana").do("set", sign=3, field="upos", value="VERB")
+        document = study.export(tmp_path / "out.csv")
+"""
 
 import subprocess
 import sys
 import threading
 import uuid
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from fractions import Fraction
 
 import httpx
 from invented import signed
+from starlette.testclient import TestClient
 
-from signloci import pipeline
+from signloci import formats, pipeline
 from signloci.document import Author, Candidate, HandPose, Layer, Link, Utterance, view
+from signloci.workbench import export
 from signloci.workbench.intake import Intake
 from signloci.workbench.labels import Heading, Label
 from signloci.workbench.models import Models
-from signloci.workbench.server import Server
+from signloci.workbench.server import Server, create_app
 from signloci.workbench.service import Workbench
+from signloci.workbench.store import Project
 
 SCRIPT = (
     ("A", "I1 SISTER1 $INDEX1", "I have a sister."),  # signs 0 to 2
@@ -90,12 +101,6 @@ def add(project, *documents, annotate=suggest):
         intake = Intake(project, models)
         added = [intake.add_document(document) for document in documents]
     return [(each.name, each.status == "added") for each in added]
-
-
-def add_file(project, path, **choices):
-    """As `serve` does."""
-    with closing(Models(project)) as models:
-        return Intake(project, models, choices).add_path(path)
 
 
 def ids(project, transcript=1):
@@ -227,6 +232,47 @@ class Tab:
 
     def conflicts(self):
         return [(each["ours"], each["theirs"]) for each in self.poll().view["conflicts"]]
+
+
+class Study:
+    """A project with the real models, served in this process."""
+
+    def __init__(self, path, **models):
+        self.path, self._models, self._open = path, models, ExitStack()
+        self.http = None
+        self.serve()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._open.close()
+
+    def serve(self, *paths, **choices):
+        """Stop, and start again on these files. Open tabs stay open. Gives the remarks printed."""
+        self._open.close()
+        self.project = self._open.enter_context(Project(self.path, create=True))
+        self.models = self._open.enter_context(closing(Models(self.project, **self._models)))
+        self.workbench = Workbench(self.project, self.models, choices=choices)
+        added = [each for path in paths for each in self.workbench.intake.add_path(path)]
+        self._app = create_app(self.workbench)
+        headers = {"x-signloci": self.project.id}
+        self.http = self.http or TestClient(self._call, "http://127.0.0.1", headers=headers)
+        return [remark for each in added for remark in each.remarks]
+
+    async def _call(self, scope, receive, send):
+        await self._app(scope, receive, send)
+
+    def tab(self, name="Ana", transcript=1, blind=False):
+        return Tab(self.http, name, transcript, blind)
+
+    def export(self, path, layer=None, drafts=None, transcript=1):
+        """Write a transcript, over any file that is there, and read it back."""
+        person = export.choose_layer(self.project, layer)
+        to = formats.format_of(path)
+        job = export.Export(self.project, self.models, person, [transcript], to, drafts)
+        [(_, self.remarks)] = job.write(path, is_folder=False, overwrite=True)
+        return pipeline.read(path)
 
 
 @contextmanager

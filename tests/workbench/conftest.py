@@ -1,7 +1,7 @@
 import pytest
 from browser import browser, page  # noqa: F401
 from playwright.sync_api import expect
-from projects import Tab, add, client, serving, story
+from projects import Study, Tab, add, client, serving, story
 
 from signloci.workbench.server import Server
 from signloci.workbench.store import Project
@@ -20,6 +20,12 @@ def project(empty):
     """With the invented story as transcript 1."""
     add(empty, story())
     return empty
+
+
+@pytest.fixture
+def study(tmp_path):
+    with Study(tmp_path / "real.signloci") as study:
+        yield study
 
 
 @pytest.fixture

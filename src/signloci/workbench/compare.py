@@ -173,7 +173,7 @@ class Comparison:
                 for layer, label in self._said("chain", sign).items()
             }
             for entity in [] if self.outline.is_point(sign) else list(values.values()):
-                # To have points in a chain and leave out a noun that another put there is to differ.
+                # Whoever has points in a chain but not this noun disagrees about it.
                 if isinstance(entity, Shared):
                     values = dict.fromkeys(self._holders[entity], "") | values
             final = self.final["chain"].get(sign)
