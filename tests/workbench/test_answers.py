@@ -94,12 +94,12 @@ def test_many_suggestions_are_one_edit_and_undo_restores_the_view(tab, http, pro
     assert groups(project, "Ana") == [[0, 16], [2]]
 
 
-def test_skip_reopen_and_progress(tab, http):
+def test_progress_counts_answers_and_skips(tab, http):
     tab.do("skip", point=2)
-    tab.accept(4)
+    answer = tab.accept(4)
     [progress] = http.get("/api/project").json()["progress"]
     assert (progress["done"], progress["skipped"], tab.point(2)["state"]) == (1, 1, "skipped")
-    tab.do("reopen", point=4)
+    tab.do("undo", edit=answer)
     assert set(tab.sign(4)["by"].values()) == set(tab.sign(DOG)["by"].values()) == {"model"}
     assert http.get("/api/project").json()["progress"][0]["done"] == 0
 

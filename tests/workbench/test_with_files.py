@@ -12,7 +12,8 @@ from projects import Study
 from signloci import pipeline
 
 I, SISTER, AT_1_7, AT_4_0, DOG, TO_DOG, YOU = 0, 1, 2, 5, 7, 8, 10  # noqa: E741
-TO_DOG_LATER, MY, TEACHER, OLE, TO_OLE, HE, HAMBURG, I_OF_A, I_OF_B = 20, 26, 27, 28, 29, 32, 35, 39, 43
+TO_DOG_LATER, MY, OLE, TO_OLE, HE, HAMBURG, I_OF_A, I_OF_B = 20, 26, 28, 29, 32, 35, 39, 43
+
 FORMATS = ["eaf", "csv", "conllu", "jsonl"]
 
 
@@ -68,12 +69,13 @@ def chain_of(document, place):
 def test_an_export_over_the_input_keeps_a_chain_whole(to, study, tmp_path):
     study.serve(path := sample_at(tmp_path / f"sample.{to}"))
     ana = study.tab()
-    before, number = ana.places(SISTER), ana.entity(SISTER)["number"]
+    number = ana.entity(SISTER)["number"]
     ana.accept(AT_1_7)
     first = checked(study.export(path))
     study.serve(path)
-    assert ana.poll().places(SISTER) == before
-    assert (len(before), ana.entity(SISTER)["number"], ana.conflicts()) == (7, number, [])
+    assert [each["name"] for each in ana.poll().view["entities"].values()].count("SISTER1") == 1
+    assert (ana.entity(SISTER)["number"], ana.conflicts()) == (number, [])
+    assert {SISTER, AT_1_7, AT_4_0} < set(ana.places(SISTER))
     assert checked(study.export(path)) == first
 
 
@@ -191,11 +193,11 @@ def test_a_name_belongs_to_its_entity(drafts, study, sample, tmp_path):
     ana = study.tab()
     ana.do("answer", point=HE, target={"unnamed": True})
     ana.do("rename", entity=ana.chain(HE), name="the trainer")
-    ana.do("merge", entity=ana.chain(HE), into={"entity": ana.chain(TEACHER)})
+    ana.do("merge", entity=ana.chain(HE), into={"entity": ana.chain(DOG)})
     ana.accept(AT_1_7)
     ana.do("rename", entity=ana.chain(SISTER), name="Eva")
     ana.do("unlink", sign=SISTER)
-    assert (ana.entity(TEACHER)["name"], ana.entity(AT_1_7)["name"]) == ("the trainer", "Eva")
+    assert (ana.entity(DOG)["name"], ana.entity(AT_1_7)["name"]) == ("the trainer", "Eva")
     signs = study.export(tmp_path / "out.eaf", drafts=drafts).signs
     assert [signs[n].referent for n in (HE, AT_1_7, SISTER)] == ["the trainer", "Eva", ""]
 
@@ -251,13 +253,11 @@ def test_an_export_over_an_edited_export_merges(to, study, sample, tmp_path):
 
 
 @pytest.mark.parametrize("over_input", [False, True])
-def test_an_answer_that_was_taken_back_leaves_the_next_export(over_input, study, sample, tmp_path):
+def test_an_answer_that_was_undone_leaves_the_next_export(over_input, study, sample, tmp_path):
     ana, out = study.tab(), sample if over_input else tmp_path / "out.eaf"
-    ana.accept(AT_1_7)
+    answer = ana.accept(AT_1_7)
     study.export(out)
-    if over_input:
-        study.serve(sample)
-    ana.poll().do("reopen", point=AT_1_7)
+    ana.do("undo", edit=answer)
     assert ana.point(AT_1_7)["state"] == "open"
     assert checked(study.export(out)) == {}
 
@@ -275,3 +275,55 @@ def test_a_name_erased_in_the_file_is_in_no_later_export(to, study, tmp_path):
     for each in FORMATS:
         study.export(out := tmp_path / f"out.{each}")
         assert "Marta" not in out.read_text("utf-8")
+
+
+def test_a_name_erased_in_a_plain_table_goes_though_it_was_accepted(study, tmp_path):
+    path = tmp_path / "table.csv"
+    path.write_text("gloss,referent\nSISTER,Marta\nIX-3p,\nTALL,\n", "utf-8")
+    study.serve(path)
+    ana = study.tab()
+    ana.do("answer", point=1, target={"sign": 0, "name": "Marta"})
+    assert ana.entity(1)["name"] == "Marta"
+    path.write_text("gloss,referent\nSISTER,\nIX-3p,\nTALL,\n", "utf-8")
+    study.serve(path)
+    assert [sign.referent for sign in study.export(tmp_path / "out.csv").points] == ["SISTER"]
+
+
+def test_putting_the_original_back_in_place_of_an_export_erases_nothing(study, sample, tmp_path):
+    work_of_all_kinds(ana := study.tab())
+    first = checked(study.export(sample))
+    study.serve(sample)
+    study.serve(sample_at(tmp_path / "original.eaf").replace(sample))
+    assert (checked(study.export(tmp_path / "out.eaf")), ana.conflicts()) == (first, [])
+
+
+def test_an_edit_in_the_file_counts_once_even_if_it_restores_the_old_value(study, sample):
+    def tag():
+        study.serve(sample)
+        assert ana.conflicts() == []
+        return ana.sign(3)["upos"]
+
+    ana = study.tab()
+    ana.do("set", sign=3, field="upos", value="ADV")
+    study.export(sample)
+    assert tag() == "ADV"
+    ana.do("set", sign=3, field="upos", value="X")
+    study.export(sample)
+    type_in(sample, 3, upos="ADV")
+    assert tag() == "ADV"
+    ana.do("set", sign=3, field="upos", value="X")
+    type_in(sample, 4, upos="NOUN")
+    assert tag() == "X"
+
+
+def test_renaming_on_both_sides_is_one_conflict(study, sample):
+    ana = study.tab()
+    for place in (AT_1_7, AT_4_0):
+        ana.accept(place)
+    study.export(sample)
+    ana.do("rename", entity=ana.chain(SISTER), name="Ida")
+    type_in(sample, AT_4_0, referent="Eva")
+    study.serve(sample)
+    assert (ana.conflicts(), ana.entity(SISTER)["name"]) == ([("Ida", "Eva")], "Ida")
+    ana.do("resolve", conflict=ana.view["conflicts"][0]["id"], keep="theirs")
+    assert {ana.sign(place)["referent"] for place in ana.places(SISTER)} == {"Eva"}

@@ -83,6 +83,7 @@ def _start(title: str, style: Html, script: Html, is_many: bool) -> str:
     index = tag("a", "All transcripts", href="#contents") if is_many else None
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
+        '<meta name="generator" content="signloci">'
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"{tag('title', title)}{tag('style', style)}</head><body>"

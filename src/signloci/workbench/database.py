@@ -9,6 +9,8 @@ from importlib.resources import files as package_files
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from signloci import formats
 from signloci.support import files
 from signloci.support.errors import SignlociError
@@ -20,6 +22,10 @@ _HEADER = b"SQLite format 3\0"
 
 class StorageError(SignlociError):
     """The disk or the file failed, not the request: the same call may work later."""
+
+
+def as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
 
 
 def is_project(path: Path) -> bool:

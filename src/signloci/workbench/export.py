@@ -13,10 +13,10 @@ from signloci import pipeline
 from signloci.document import Document, Layer, view
 from signloci.document.layers import PERSON
 from signloci.support.errors import SignlociError
+from signloci.support.files import safe_name
 from signloci.workbench import intake, settle
 from signloci.workbench.layers import Stack
 from signloci.workbench.models import Models
-from signloci.workbench.names import file_name, safe_name
 from signloci.workbench.outline import Outline
 from signloci.workbench.store import Project, Transcript
 from signloci.workbench.team import Annotator
@@ -32,6 +32,10 @@ FORMATS = {
 
 _NO_PROVENANCE = ("conll",)
 """Cannot say which labels are a model's, so by default it holds none of them."""
+
+
+def file_name(name: str, extension: str) -> str:
+    return f"{safe_name(name)}.{extension}"
 
 
 def layer_document(

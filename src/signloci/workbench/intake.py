@@ -17,7 +17,6 @@ from signloci.formats import jsonl
 from signloci.support import files
 from signloci.support.errors import SignlociError
 from signloci.workbench.models import Models
-from signloci.workbench.names import safe_name
 from signloci.workbench.refusals import Conflict
 from signloci.workbench.store import File, Project, Transcript, sha256
 from signloci.workbench.versions import UNRELATED, Update
@@ -47,7 +46,7 @@ def read_options(choices: Choices) -> dict[str, Any]:
 def as_file(name: str, content: bytes) -> Iterator[Path]:
     """In an empty folder, so that it can refer to nothing else. Errors name it as its user did."""
     with TemporaryDirectory(prefix="signloci-") as folder:
-        path = Path(folder, safe_name(name))
+        path = Path(folder, files.safe_name(name))
         try:
             path.write_bytes(content)
         except OSError as error:
@@ -97,7 +96,7 @@ class Intake:
         """One that was made in memory. Its original is JSON Lines."""
         edits.take(document)
         content = b"".join(jsonl.dump([document]))
-        file = File(0, f"{safe_name(document.name)}.jsonl", sha256(content), "", {})
+        file = File(0, f"{files.safe_name(document.name)}.jsonl", sha256(content), "", {})
         [added] = self._take(
             next(iter(self._project.files("sha256 = ?", file.sha256)), file), content, [document]
         )
@@ -136,12 +135,12 @@ class Intake:
         with self.busy:
             project = self._project
             about, document = project.transcript(transcript), project.document(transcript)
-            document.name, document.source = about.name_in_file, project.elan_source(transcript)
+            document.name = about.name_in_file
             change(document)
             file = project.file(about.file)
             update = self._update(about, document)
             with project.database.transaction():
-                update.store(file.sha256)
+                update.store(file.sha256, as_read=False)
                 project.tracks.store(transcript, document.pose)
             return document
 

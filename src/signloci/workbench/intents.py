@@ -98,18 +98,6 @@ class Skip(Intent):
         return f"skip {edit.outline.sign(self.point).gloss}"
 
 
-class Reopen(Intent):
-    point: str
-
-    def propose(self, edit: Proposal, seen: Seen) -> str:
-        title = f"reopen {edit.outline.sign(self.point).gloss}"
-        edit.release(self.point)
-        for field in ("function", "certainty", "words", "word_places"):
-            edit.take_back(field, self.point)
-        edit.tidy(answered=self.point)
-        return title
-
-
 class Suggestion(Struct):
     point: str
     target: Target
@@ -316,6 +304,6 @@ class TakeAgreed(Intent, tag="take_agreed"):
 
 
 AnyIntent = (
-    Answer | Skip | Reopen | AcceptPoints | Accept | Link | Move | Unlink | Merge | Split | Rename
+    Answer | Skip | AcceptPoints | Accept | Link | Move | Unlink | Merge | Split | Rename
     | Set | Draft | Resolve | Undo | Settle | TakeAgreed
 )  # fmt: skip

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 import msgspec
 from msgspec import Struct
 
-from signloci.workbench.database import Database
+from signloci.workbench.database import Database, as_json
 
 STATUS = "status"
 """Of a point: `done` or `skipped`."""
@@ -69,12 +69,16 @@ class Clash(Struct, kw_only=True):
     utterance: str = ""
     lost: bool = False
 
+    @property
+    def key(self) -> str:
+        return f"{self.field} {self.sign or self.utterance}"
+
     @staticmethod
     def of(label: Label) -> "Clash":
         return msgspec.json.decode(label.value, type=Clash)
 
     def as_label(self) -> Label:
-        return Label(msgspec.json.encode(self).decode())
+        return Label(as_json(self))
 
 
 Labels = defaultdict[str, dict[str, Label]]
@@ -140,7 +144,7 @@ class Stored:
                 "INSERT INTO edits (key, tab, transcript, version, layer, blind, title, changes)"
                 " SELECT ?, ?, id, version, ?, ?, ?, ? FROM transcripts WHERE id = ? RETURNING id",
                 *(heading.key or secrets.token_hex(16), heading.tab, self._place[1], heading.blind),
-                *(heading.title, msgspec.json.encode(changes).decode(), self._place[0]),
+                *(heading.title, as_json(changes), self._place[0]),
             )
             changes = [_stamped(change, edit) for change in changes]
             sql.executemany(

@@ -1,11 +1,10 @@
 """An annotator's work as Documents: one more layer on the transcript, shown by the one view."""
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
-from signloci.coref.referents import participants, referent_of
+from signloci.coref import constraints
 from signloci.document import LABELS, Author, Document, Layer, Sign, merge, stages, view
 from signloci.document.fields import DRAFT, ENTITY_NAME
 from signloci.document.layers import MODEL, with_values
@@ -99,8 +98,8 @@ class Stack:
         document = self.document
         document.layers = with_values(layers)
         view.show(document)
-        if names := _missing_names(document):
-            document.layers.insert(0, Layer(MODEL, {ENTITY_NAME: names}))
+        if any(sign.chain and not sign.referent for sign in document.signs):
+            document.layers.insert(0, constraints.names_layer(document))  # no resolver saw these
             view.show(document)
         return document
 
@@ -126,14 +125,3 @@ def _with_carried(layer: Layer, carried: Layer) -> Layer:
     for chain, name in carried.columns.get(ENTITY_NAME, {}).items():
         names[chain] = names.get(chain) or name
     return Layer(layer.author, columns | {"chain": chains | kept, ENTITY_NAME: names})
-
-
-def _missing_names(document: Document) -> dict[str, str]:
-    """For the chains that no resolver has seen, by the rule that resolvers use."""
-    signs, places = document.signs, defaultdict(list)
-    for place, sign in enumerate(signs):
-        if sign.chain and not sign.referent and "referent" not in sign.human:
-            places[sign.chain].append(place)
-    meant = participants(document) if places else {}
-    names = {chain: referent_of(each, signs, meant, {}) for chain, each in places.items()}
-    return {chain: name for chain, name in names.items() if name}

@@ -14,6 +14,7 @@ from signloci import tagging
 from signloci.document import Document, view
 from signloci.support.errors import SignlociError
 from signloci.tagging import gold
+from signloci.workbench.database import as_json
 from signloci.workbench.intake import Intake
 from signloci.workbench.layers import Stack
 from signloci.workbench.models import Models
@@ -114,7 +115,7 @@ class Learning:
             raise SignlociError(" ".join(["Nothing was retrained.", *(e.note for e in results)]))
         project.database.rows(
             "INSERT INTO models (layer, results, resolver, tagger) VALUES (?, ?, ?, ?)",
-            *(person.id, msgspec.json.encode(results).decode(), resolver.content, tagger.content),
+            *(person.id, as_json(results), resolver.content, tagger.content),
         )
 
 

@@ -14,8 +14,8 @@ from signloci.formats import pose, recordings
 from signloci.formats.pose.sources import Source, is_named_after
 from signloci.formats.recordings import Library
 from signloci.support.errors import SignlociError
+from signloci.support.files import safe_name
 from signloci.workbench.intake import Intake
-from signloci.workbench.names import safe_name
 from signloci.workbench.reading import for_the_page
 from signloci.workbench.refusals import NotFound
 from signloci.workbench.store import Project

@@ -13,7 +13,7 @@ from signloci.coref.referents import participants, referent_of
 from signloci.document import Document, Kind
 from signloci.document.fields import ENTITY_NAME
 from signloci.formats import jsonl
-from signloci.workbench.database import Database
+from signloci.workbench.database import Database, as_json
 from signloci.workbench.labels import Change, Label
 from signloci.workbench.store import File, Project
 
@@ -120,7 +120,7 @@ class _Migration:
             self._write(
                 "INSERT INTO edits VALUES (?, ?, '', ?, ?, ?, ?, ?, ?, ?)",
                 *(edit, edit_key, transcript, version, layer, blind, made, title),
-                msgspec.json.encode(changes).decode(),
+                as_json(changes),
             )
 
     def _add_labels(self, key: int, layer: int, document: Document) -> None:

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from signloci.document.fields import DRAFT, ENTITY_NAME
+from signloci.workbench.database import as_json
 from signloci.workbench.labels import CONFLICT, FOLLOWS, LOST
 from signloci.workbench.refusals import gone
 from signloci.workbench.store import Project, Transcript
@@ -56,7 +57,7 @@ class Moves(Struct):
             return value
         if field == FOLLOWS:
             signs = msgspec.json.decode(value, type=list[str])
-            return msgspec.json.encode(sorted(self.signs.get(id, "") for id in signs)).decode()
+            return as_json(sorted(self.signs.get(id, "") for id in signs))
         return self.chain(value) if field.removeprefix(LOST) == "chain" else value
 
     def intent(self, parts: dict[str, Any]) -> dict[str, Any]:

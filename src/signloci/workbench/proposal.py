@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 import msgspec
 
 from signloci.document.fields import ENTITY_NAME
+from signloci.workbench.database import as_json
 from signloci.workbench.labels import FOLLOWS, STATUS, Label, Labels, Origin
 from signloci.workbench.numbers import Numbers
 from signloci.workbench.outline import Outline, name_of
@@ -217,7 +218,7 @@ class Proposal:
         if self.outline.is_point(sign):
             self.give(STATUS, sign, "done")
             if follows:
-                self.give(FOLLOWS, sign, msgspec.json.encode(sorted(follows)).decode())
+                self.give(FOLLOWS, sign, as_json(sorted(follows)))
             else:
                 self.take_back(FOLLOWS, sign)
 

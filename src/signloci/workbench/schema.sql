@@ -31,6 +31,7 @@ CREATE TABLE transcripts (
     answered INTEGER NOT NULL DEFAULT 0,  -- points that a person had answered in the file
     unread INTEGER NOT NULL DEFAULT 0,  -- tiers with content that were not read
     is_elan INTEGER NOT NULL DEFAULT 0,  -- an ELAN export is then the original with our tiers
+    edited TEXT,  -- JSON, if the file is signloci's output: the labels edited in it, as in `History`
     models TEXT NOT NULL DEFAULT '{}',  -- JSON: what made the suggestions, by stage
     media TEXT NOT NULL DEFAULT '[]',  -- JSON: the recordings that it names
     added TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP

@@ -32,8 +32,8 @@ _TYPES = {
 
 def _explain(_: Request, error: Exception) -> Response:
     if isinstance(error, Refusal):
-        return api.as_json({"error": str(error), **error.details}, error.status)
-    return api.as_json({"error": str(error)}, 503 if isinstance(error, StorageError) else 400)
+        return api.reply({"error": str(error), **error.details}, error.status)
+    return api.reply({"error": str(error)}, 503 if isinstance(error, StorageError) else 400)
 
 
 def _add_page(app: FastAPI) -> None:

@@ -10,10 +10,11 @@ import msgspec
 from msgspec import Struct
 
 from signloci.document import Document, Media
+from signloci.document.layers import Columns
 from signloci.formats import jsonl
 from signloci.support.errors import SignlociError
 from signloci.workbench.answered import answered_in_file
-from signloci.workbench.database import VERSION, Database
+from signloci.workbench.database import VERSION, Database, as_json
 from signloci.workbench.labels import Stored
 from signloci.workbench.numbers import Numbers
 from signloci.workbench.refusals import NotFound
@@ -138,7 +139,7 @@ class Project:
                 "INSERT INTO files VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE"
                 " SET original = ?2, path = ?3, choices = ?4 RETURNING id",
                 *(file.id or None, file.sha256, file.path),
-                msgspec.json.encode(file.choices).decode(),
+                as_json(file.choices),
             )
         return int(key)
 
@@ -187,28 +188,25 @@ class Project:
     ) -> None:
         """`models` says which gave its suggestions. Only a document `as_read` has its source."""
         answered = answered_in_file(document)
+        counts = len(document.signs), len(document.points), len(answered)
         content = b"".join(jsonl.dump([document]))
         with self.database.transaction() as sql:
             sql.execute(
                 "UPDATE transcripts SET revision = revision + 1, signs = ?, points = ?,"
                 " answered = ?, models = ?, media = ? WHERE id = ?",
-                (
-                    *(len(document.signs), len(document.points), len(answered)),
-                    *(msgspec.json.encode(each).decode() for each in (models, document.media)),
-                    transcript,
-                ),
+                (*counts, as_json(models), as_json(document.media), transcript),
             )
             if as_read:
+                is_elan, history = isinstance(document.source, bytes), document.history
+                edited = as_json(history.written) if history else None
                 sql.execute(
-                    "UPDATE transcripts SET unread = ?, is_elan = ?, name_in_file = ? WHERE id = ?",
-                    (
-                        *(len(document.unread), isinstance(document.source, bytes)),
-                        *(document.name, transcript),
-                    ),
+                    "UPDATE transcripts SET unread = ?, is_elan = ?, name_in_file = ?, edited = ?"
+                    " WHERE id = ?",
+                    (len(document.unread), is_elan, document.name, edited, transcript),
                 )
             sql.execute(
                 "INSERT OR REPLACE INTO contents VALUES (?, ?, ?)",
-                (transcript, msgspec.json.encode(answered).decode(), content),
+                (transcript, as_json(answered), content),
             )
             self.numbers(transcript).reserve(sign.chain for sign in document.signs)
 
@@ -243,6 +241,11 @@ class Project:
         """What made its suggestions, by stage."""
         [(models,)] = self.database.rows("SELECT models FROM transcripts WHERE id = ?", transcript)
         return msgspec.json.decode(models, type=dict[str, str])
+
+    def edited_in_file(self, transcript: int) -> Columns | None:
+        """`History.written` of its file when it was taken in. None if signloci did not write it."""
+        [(edited,)] = self.database.rows("SELECT edited FROM transcripts WHERE id = ?", transcript)
+        return msgspec.json.decode(edited, type=Columns) if edited else None
 
     def subfolder(self, transcript: int) -> tuple[str, ...]:
         """The folders at the start of its name, if they are the ones that its file lay in."""

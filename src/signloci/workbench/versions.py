@@ -1,27 +1,30 @@
 """Taking in a new version of a transcript: everybody's labels move to it, and none is lost.
 
-`signloci.document.alignment` says which sign is which, and `signloci.document.merge` which side
-wins. A label whose sign is gone waits in its layer, and comes back if a later version has the sign.
+`signloci.document.alignment` says which sign is which, and `file_changes` merges the labels of the
+file. A label whose sign is gone waits in its layer, and comes back if a later version has the sign.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache, partial
 
 import msgspec
 
 from signloci.document import Document, Layer, merge, view
 from signloci.document.alignment import Alignment, align, pair_chains
-from signloci.document.fields import DRAFT, ENTITY_NAME
-from signloci.document.layers import MODEL, Columns, combined
-from signloci.document.record import NO_LABEL, fingerprint
+from signloci.document.fields import ENTITY_NAME
+from signloci.document.layers import MODEL, combined
+from signloci.document.record import fingerprint
 from signloci.formats import jsonl
 from signloci.workbench import words
+from signloci.workbench.database import as_json
+from signloci.workbench.file_changes import FileChanges, Held
 from signloci.workbench.labels import CONFLICT, LOST, Clash, Heading, Label, Labels
-from signloci.workbench.layers import Stack, is_label
+from signloci.workbench.layers import is_label
 from signloci.workbench.models import Models
 from signloci.workbench.moves import Moves
 from signloci.workbench.numbers import number_in
-from signloci.workbench.outline import Outline, copy_of, field_in_words
+from signloci.workbench.outline import Outline, field_in_words
 from signloci.workbench.store import Project, Transcript
 from signloci.workbench.team import Annotator
 
@@ -44,7 +47,6 @@ class Update:
         self._models = models
         self.numbers = project.numbers(transcript.id)
         self.old_signs = {sign.id: sign for sign in old.signs}
-        self.edited = new.history.written if new.history else {}
         chains = {
             alignment.signs[sign.id]: sign.chain
             for sign in old.signs
@@ -58,6 +60,9 @@ class Update:
         self.moves = Moves(alignment.signs, alignment.utterances, self._pair(chains))
         in_old_file = merge.moved(view.checked_labels(old), alignment)[0]
         self.in_old_file = merge.renamed(Layer(MODEL, in_old_file), self.moves.chains).columns
+        edited = project.edited_in_file(transcript.id)
+        edited = edited and merge.moved(edited, alignment)[0]
+        self.changes = FileChanges(self.outline, self.in_old_file, edited)
 
     def _start_from(self, chains: dict[str, str]) -> None:
         """A resolver keeps the ids of an earlier run, so chains keep their numbers."""
@@ -75,18 +80,18 @@ class Update:
         free = {id: chain for id, chain in self.new_chains.items() if chain not in taken}
         return paired | pair_chains(rest, free)
 
-    def store(self, original: str) -> list[str]:
+    def store(self, original: str, *, as_read: bool = True) -> list[str]:
         """`original` is the checksum of the file until now. Returns what to tell the user."""
         project, transcript, rows = self.project, self.transcript, self.project.database.rows
         layers = [
             _Layer(self, project.team.member(key)) for key in project.layers_on(transcript.id)
         ]
         kept = b"".join(jsonl.dump([self.old])) if any(each.is_behind for each in layers) else None
-        moves = msgspec.json.encode(self.moves).decode()
+        moves = as_json(self.moves)
         query = "INSERT INTO versions VALUES (?, ?, ?, ?, ?)"
         rows(query, transcript.id, transcript.version, original, moves, kept)
         rows("UPDATE transcripts SET version = version + 1 WHERE id = ?", transcript.id)
-        project.put_document(transcript.id, self.new, self._models.names)
+        project.put_document(transcript.id, self.new, self._models.names, as_read=as_read)
         return [remark for layer in layers for remark in layer.store()]
 
     def earlier(self, version: int) -> tuple[Document, Moves]:
@@ -163,7 +168,7 @@ class _Layer:
             and theirs == self._update.in_old_file.get(clash.field, {}).get(item)
         ):
             moved = msgspec.structs.replace(clash, **{"sign" if clash.sign else "utterance": item})
-            self._labels[CONFLICT][f"{clash.field} {item}"] = moved.as_label()
+            self._labels[CONFLICT][moved.key] = moved.as_label()
 
     def _reworded(self, field: str, item: str, label: Label, old: Document, moves: Moves) -> Label:
         """A label that quotes the transcript follows its wording."""
@@ -206,101 +211,22 @@ class _Layer:
                     self._labels[name][new] = self._reworded(name, item, label, document, moves)
 
     def _merge(self) -> None:
-        """Where only the file changed since they last met, it wins. Where both did, ours stays."""
-        ours: Columns = {
-            field: {id: each.value for id, each in labels.items() if each.origin != "carried"}
-            for field, labels in self._labels.items()
-            if is_label(field) and field != ENTITY_NAME
-        }
-        ours["referent"] = self._referents(ours.get("chain", {}))
-        theirs = self._outline.in_file
-        outdated, conflicts = merge.merge(ours, theirs, self._base(ours, theirs))
-        for field, labels in outdated.items():
-            for id in labels:
-                self._give_way(field, id, ours.get("chain", {}))
-        moved = {each.id for each in conflicts if each.field == "chain"}
-        moved.update(outdated.get("chain", ()))
-        for conflict in conflicts:
-            is_implied = conflict.field == "referent" and conflict.id in moved
-            if not is_implied and conflict.field != "word_places":
-                clash = self._clash(conflict)
-                self._labels[CONFLICT][f"{conflict.field} {conflict.id}"] = clash.as_label()
+        for clash in self._update.changes.merge_into(self._labels, self._held()):
+            self._labels[CONFLICT][clash.key] = clash.as_label()
 
-    def _referents(self, chains: dict[str, str]) -> dict[str, str]:
-        """What a file has for our entities' names. Without one, an answer says "not the file's"."""
-        names, typed = self._labels[ENTITY_NAME], self._outline.in_file.get("referent", {})
-        named = {
-            id: names[chain].value
-            for id, chain in (self._update.new_chains | chains).items()
-            if chain in names and names[chain].origin != "carried" and (id in chains or id in typed)
-        }
-        is_apart = typed.keys() - self._outline.in_file.get("chain", {}).keys()
-        moved = (
-            id for id in is_apart & chains.keys() if self._update.new_chains.get(id) != chains[id]
-        )
-        return {id: "" for id in moved if self._outline.is_point(id)} | named
-
-    def _base(self, ours: Columns, theirs: Columns) -> merge.Base:
-        """What the file had when it was last taken in or, if it is an export, when it was made."""
-        update, held = self._update, self._once_held()
-        base: Columns = {}
-        for field, labels in ours.items():
-            base[field] = {}
-            for id in labels:
-                was, now = update.in_old_file.get(field, {}).get(id), theirs.get(field, {}).get(id)
-                written = update.edited.get(field, {}).get(id)
-                if now != was and written:
-                    base[field][id] = written
-                else:
-                    met = now if (field, id, now) in held or (ENTITY_NAME, now) in held else was
-                    base[field][id] = NO_LABEL if met is None else fingerprint(met)
-        return merge.Base(base, base)
-
-    def _once_held(self) -> set[tuple[str | None, ...]]:
-        """The values that the layer has had. An export may have taken any of them to the file."""
+    def _held(self) -> Held:
+        """Every value that the layer has had. An export may have taken any of them to the file."""
         update = self._update
-        held: set[tuple[str | None, ...]] = set()
-        since: dict[int, Moves] = {}
+        held: Held = set()
+        since = cache(partial(Moves.since, update.project, update.transcript))
         for made in self._stored.edits() if update.new.history else ():
-            if made.version not in since:
-                since[made.version] = Moves.since(update.project, update.transcript, made.version)
-            earlier = since[made.version]
+            earlier = since(made.version)
             for field, item, _, after in made.changes:
-                if after and field == ENTITY_NAME:
-                    held.add((field, after.value))
-                elif after:
+                if after and is_label(field):
                     id = self._moves.item(field, earlier.item(field, item) or "")
-                    held.add(
-                        (field, id, self._moves.value(field, earlier.value(field, after.value)))
-                    )
+                    value = self._moves.value(field, earlier.value(field, after.value))
+                    held.add((field, "" if field == ENTITY_NAME else id, fingerprint(value)))
         return held
-
-    def _give_way(self, field: str, id: str, chains: dict[str, str]) -> None:
-        if field != "referent":
-            del self._labels[field][id]
-        elif self._update.new_chains.get(id) == (
-            chain := chains.get(id, self._update.new_chains.get(id))
-        ):
-            self._labels[ENTITY_NAME].pop(chain or "", None)
-
-    def _clash(self, conflict: merge.Conflict) -> Clash:
-        field, id, ours, theirs = conflict
-        if field.startswith(DRAFT):
-            return Clash(
-                field=field, title=field_in_words(field), ours=ours, theirs=theirs, utterance=id
-            )
-        sign = self._outline.sign(id)
-        if field in ("chain", "referent"):
-            shown = Stack(copy_of(self._update.new), self._person.name).with_drafts(self._labels)
-            names = {entity.id: entity.name for entity in shown.entities}
-            chain = self._labels["chain"].get(id, Label(sign.chain)).value
-            ours = self._outline.title(
-                ours if field == "referent" and ours else names.get(chain, "")
-            )
-            ours = ours if chain else "No referent"
-            theirs = self._outline.title(sign.referent) if theirs else "No referent"
-        title = f"{field_in_words(field)} of {sign.describe()}"
-        return Clash(field=field, title=title, ours=ours, theirs=theirs, sign=id)
 
     def _list_lost(self) -> None:
         """One entry for each sign that labels are waiting for."""

@@ -7,9 +7,9 @@ work      one layer: its view, edits, search and export
 from fastapi import APIRouter
 
 from signloci.workbench.api import files, project, work
-from signloci.workbench.api.shared import as_json
+from signloci.workbench.api.shared import reply
 
-__all__ = ["as_json", "router"]
+__all__ = ["reply", "router"]
 
 router = APIRouter(prefix="/api")
 for part in (work, project, files):

@@ -20,10 +20,10 @@ from signloci.workbench.api.shared import (
     Id,
     IdInBody,
     Message,
-    as_json,
     chunks,
     parse,
     read,
+    reply,
 )
 from signloci.workbench.database import StorageError
 from signloci.workbench.service import Workbench
@@ -53,7 +53,7 @@ async def upload(
 ) -> Response:
     if media.kind_of(name):
         name = await _receive(request, bench, name)
-        return as_json(await run_in_threadpool(bench.recordings.attach, name, transcript, signer))
+        return reply(await run_in_threadpool(bench.recordings.attach, name, transcript, signer))
     if formats.format_of(Path(name)) not in formats.FORMATS:
         raise SignlociError(
             "this is not a kind of file that signloci reads.",
@@ -64,7 +64,7 @@ async def upload(
 
     def add() -> Response:
         found = bench.intake.upload(name, content, replaces=replace, separate=separate)
-        return as_json(reading.report(bench.project, *found))
+        return reply(reading.report(bench.project, *found))
 
     return await run_in_threadpool(add)
 
@@ -91,12 +91,12 @@ async def _receive(request: Request, bench: Workbench, name: str) -> str:
 @router.post("/media/attach")
 def attach(bench: Bench, body: Message) -> Response:
     wanted = parse(body, _Attachment)
-    return as_json(bench.recordings.attach(wanted.name, wanted.transcript, wanted.signer))
+    return reply(bench.recordings.attach(wanted.name, wanted.transcript, wanted.signer))
 
 
 @router.get("/files/{file}")
 def read_file(bench: Bench, file: Id) -> Response:
-    return as_json(reading.report(bench.project, bench.project.file(file)))
+    return reply(reading.report(bench.project, bench.project.file(file)))
 
 
 @router.put("/files/{file}")
@@ -108,11 +108,11 @@ def choose(bench: Bench, file: Id, body: Message) -> Response:
         raise
     except SignlociError as error:
         raise SignlociError(reading.problem_of(error)) from None
-    return as_json(reading.report(bench.project, bench.project.file(file), added))
+    return reply(reading.report(bench.project, bench.project.file(file), added))
 
 
 @router.delete("/files/{file}")
 def remove_file(bench: Bench, file: Id) -> Response:
     """Of one that is waiting for choices."""
     bench.project.remove_file(file)
-    return as_json(None)
+    return reply(None)

@@ -15,9 +15,9 @@ from signloci.workbench.api.shared import (
     Id,
     IdInBody,
     Message,
-    as_json,
     parse,
     person_of,
+    reply,
 )
 from signloci.workbench.guard import JOIN, OWNER
 
@@ -45,7 +45,7 @@ def project(request: Request, bench: Bench) -> Response:
     people = [each for each in project.team.everybody() if visitor in (OWNER, each.id)]
     present = {each.id for each in people if not each.removed}
     waiting = project.waiting() if visitor == OWNER else []
-    return as_json(
+    return reply(
         {
             "id": project.id,
             "name": project.database.path.stem,
@@ -69,7 +69,7 @@ def project(request: Request, bench: Bench) -> Response:
 def join(bench: Bench, body: Message) -> Response:
     wanted, team = parse(body, _NewLayer), bench.project.team
     is_blind = wanted.blind or (bench.blind and not team.named(wanted.name))
-    return as_json(bench.as_served(team.join(wanted.name, blind=is_blind)))
+    return reply(bench.as_served(team.join(wanted.name, blind=is_blind)))
 
 
 @router.patch("/layers/{layer}", dependencies=OWNER_ONLY)
@@ -82,24 +82,24 @@ def change_layer(bench: Bench, layer: Id, body: Message) -> Response:
             team.set_blind(layer, wanted.blind)
         if wanted.removed is not None:
             team.set_removed(layer, wanted.removed)
-    return as_json(person_of(bench, layer))
+    return reply(person_of(bench, layer))
 
 
 @router.post("/layers/{layer}/link", dependencies=OWNER_ONLY)
 def new_link(bench: Bench, layer: Id) -> Response:
-    return as_json({"path": JOIN + bench.project.team.new_secret(layer)})
+    return reply({"path": JOIN + bench.project.team.new_secret(layer)})
 
 
 @router.get("/transcripts/{transcript}")
 def read_transcript(bench: Bench, transcript: Id) -> Response:
-    return as_json(bench.transcript(transcript))
+    return reply(bench.transcript(transcript))
 
 
 @router.delete("/transcripts/{transcript}", dependencies=OWNER_ONLY)
 def remove(bench: Bench, transcript: Id) -> Response:
     with bench.intake.busy:
         bench.project.remove(transcript)
-    return as_json(None)
+    return reply(None)
 
 
 @router.api_route("/transcripts/{transcript}/videos/{number}", methods=["GET", "HEAD"])
@@ -115,21 +115,21 @@ def pose(bench: Bench, track: Id, part: Id) -> Response:
 
 @router.get("/transcripts/{transcript}/comparison", dependencies=OWNER_ONLY)
 def comparison(bench: Bench, transcript: Id, since: str = "") -> Response:
-    return as_json(bench.comparison(transcript, since))
+    return reply(bench.comparison(transcript, since))
 
 
 @router.get("/models", dependencies=OWNER_ONLY)
 def models(bench: Bench) -> Response:
-    return as_json(bench.learning.status())
+    return reply(bench.learning.status())
 
 
 @router.post("/models/retrain", dependencies=OWNER_ONLY)
 def retrain(bench: Bench, body: Message) -> Response:
     bench.learning.retrain(person_of(bench, parse(body, _Retraining).layer))
-    return as_json(bench.learning.status())
+    return reply(bench.learning.status())
 
 
 @router.post("/models/undo", dependencies=OWNER_ONLY)
 def undo_retraining(bench: Bench) -> Response:
     bench.learning.undo()
-    return as_json(bench.learning.status())
+    return reply(bench.learning.status())

@@ -20,7 +20,7 @@ ChosenId = Annotated[int | None, Query(ge=0, lt=2**63)]
 IdInBody = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
 
 
-def as_json(content: object, status: int = 200) -> Response:
+def reply(content: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode(content), status, media_type="application/json")
 
 

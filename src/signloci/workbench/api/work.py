@@ -13,11 +13,11 @@ from signloci.workbench.api.shared import (
     Message,
     OwnLayer,
     as_download,
-    as_json,
     parse,
     person_of,
+    reply,
 )
-from signloci.workbench.names import file_name
+from signloci.workbench.export import file_name
 from signloci.workbench.refusals import Forbidden, Removed
 from signloci.workbench.service import Workbench
 from signloci.workbench.team import Annotator
@@ -43,12 +43,12 @@ def save(
     bench: Bench, layer: OwnLayer, transcript: Id, body: Message, since: str = "", view: bool = True
 ) -> Response:
     person, edit = _at_work(bench, layer), parse(body, edits.Edit)
-    return as_json(bench.save(person, transcript, edit, since if view else None))
+    return reply(bench.save(person, transcript, edit, since if view else None))
 
 
 @router.get("/transcripts/{transcript}/view")
 def read_view(bench: Bench, layer: OwnLayer, transcript: Id, since: str = "") -> Response:
-    return as_json(bench.desk(_at_work(bench, layer), transcript).news(since))
+    return reply(bench.desk(_at_work(bench, layer), transcript).news(since))
 
 
 @router.get("/export")
@@ -74,7 +74,7 @@ def download(
 @router.get("/export/check")
 def check_export(bench: Bench, layer: OwnLayer, transcript: ChosenId = None) -> Response:
     person = person_of(bench, layer)
-    return as_json(export.unfinished(bench.project, person, _chosen(bench, transcript)))
+    return reply(export.unfinished(bench.project, person, _chosen(bench, transcript)))
 
 
 @router.get("/search")
@@ -91,7 +91,7 @@ def search(
     index = bench.search.of(person_of(bench, layer), transcript)
     if to:
         return as_download(file_name("hits", to), index.download(q, places or (), to))
-    return as_json(index.hits(q, places or (), offset, limit))
+    return reply(index.hits(q, places or (), offset, limit))
 
 
 @router.get("/table")
