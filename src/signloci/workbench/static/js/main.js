@@ -1,159 +1,83 @@
-// The page's entry: the header, and what each address shows. #/3/points is transcript 3's queue.
+// The page's entry: the header, and under it the project's pages or an open transcript.
 
-import { Refusal, get } from "./api.js";
-import { dialog, h, icon, notify, put } from "./dom.js";
-import { drawHome } from "./home.js";
-import { askLayer, blindPill, currentLayer, finalLayer, rememberLayer } from "./team.js";
-import { addFiles, askExport } from "./transfer.js";
-import { VIEWS, openWorkspace } from "./workspace.js";
+import { App } from "./app.js";
+import { Refusal } from "./data/api.js";
+import { useDropping } from "./home/adding.js";
+import { askExport } from "./home/export.js";
+import { Home, homeTabs } from "./home/home.js";
+import { Empty, Icon, Pill } from "./ui/controls.js";
+import { notify } from "./ui/dialogs.js";
+import { classes, html, render, useLayoutEffect, useStore } from "./ui/html.js";
+import { SaveStatus, Trouble } from "./work/saving.js";
+import { Tools, Workspace, workTabs } from "./work/workspace.js";
 
-const header = h("header.top-bar");
-const app = document.getElementById("app");
-let project, layer, space;
-let shownAddress = "";
-let routing = Promise.resolve();
+const Logo = () => html`<img src="/logo.svg" alt="" /><span>signloci</span>`;
 
-/** Comparing would show a blind annotator the others' labels. */
-const mayCompare = () => project.owner && (layer.final || !layer.blind);
-
-async function switchLayer() {
-  project = await get("/project");
-  const chosen = await askLayer(project);
-  if (!chosen) return;
-  rememberLayer(project, chosen);
-  history.replaceState(
-    null,
-    "",
-    location.hash.replace("compare", chosen.final ? "compare" : "points"),
-  );
-  location.reload(); // so that no suggestion stays in the page of a blind layer
-}
-
-async function exportLayer() {
-  project = await get("/project");
-  return askExport(project, space?.layer ?? layer, space?.id, () => space?.layer.pending.length);
-}
-
-function drawHeader(view) {
-  const working = space?.layer ?? layer;
+function Header({ app }) {
+  const { project, space } = app;
+  useStore(space);
+  const layer = space?.layer ?? app.layer;
   const title = space?.transcript.name ?? project.name;
-  const tab = ([name, [label]]) =>
-    h("a.tab", { href: space.address(name), "aria-current": name === view ? "page" : null }, label);
-  const tabs =
-    space && Object.entries(VIEWS).filter(([name]) => name !== "compare" || mayCompare());
-  const who = [icon(working.final ? "check" : "person"), h("span.clip", {}, working.name)];
-  document.title = `${title} · signloci`;
-  put(
-    header,
-    h(
-      "a.brand",
-      { href: "#/", title: "All transcripts" },
-      h("img", { src: "/logo.svg", alt: "" }),
-      "signloci",
-    ),
-    h("h1.clip", {}, title),
-    space && h("nav.tabs", { "aria-label": "Views" }, tabs.map(tab)),
-    h(
-      "div.row.end",
-      {},
-      space?.tools,
-      working.blind && blindPill(),
-      project.owner
-        ? h("button.layer", { onclick: switchLayer, title: "Change the layer" }, who)
-        : h("span.layer", {}, who),
-      project.transcripts.length > 0 &&
-        h("button", { onclick: exportLayer }, icon("download"), "Export"),
-    ),
-  );
+  useLayoutEffect(() => void (document.title = `${title} · signloci`), [title]);
+  const who = html`
+    <${Icon} name=${layer.final ? "check" : "person"} /><span class="clip">${layer.name}</span>`;
+  const tab = ({ label, address, isCurrent }) => html`
+    <a class="tab" key=${label} href=${address} aria-current=${isCurrent ? "page" : null}>
+      ${label}
+    </a>`;
+  return html`
+    <header class="top-bar">
+      <a class="brand" href="#/" title="All transcripts" aria-label="signloci: all transcripts">
+        <${Logo} />
+      </a>
+      <h1 class="clip">${title}</h1>
+      <nav class="tabs" aria-label="Views">${(space ? workTabs(app) : homeTabs(app)).map(tab)}</nav>
+      <div class="row end">
+        <${SaveStatus} app=${app} />
+        ${space && html`<${Tools} space=${space} />`}
+        ${layer.blind && html`<${Pill} icon="blind">Blind<//>`}
+        ${
+          project.owner
+            ? html`<button class="layer" title="Change the layer" onClick=${() => app.switchLayer()}>
+              ${who}
+            </button>`
+            : html`<span class="layer">${who}</span>`
+        }
+        ${
+          project.transcripts.length > 0 &&
+          html`<button class="export" title="Export" onClick=${() => askExport(app)}>
+          <${Icon} name="download" /><span>Export</span>
+        </button>`
+        }
+      </div>
+    </header>`;
 }
 
-function mayLeave() {
-  const build = (close) => [
-    h("p", {}, "You began an answer in the queue of points and did not save it."),
-    h(
-      "div.row.end",
-      {},
-      h("button", { onclick: () => close(false) }, "Stay"),
-      h("button", { onclick: () => close(true) }, "Leave"),
-    ),
-  ];
-  return !space?.hasUnsaved || dialog("Leave without saving?", build);
+function Page({ app }) {
+  useStore(app);
+  const isDropping = useDropping(app);
+  if (!app.address)
+    return app.trouble
+      ? html`<main class="page"><${Empty} icon="warning" title=${app.trouble} /></main>`
+      : html`<p class="brand welcome"><${Logo} /></p>`;
+  return html`
+    <div class=${classes("page", { dropping: isDropping })}>
+      <${Header} app=${app} />
+      <${Trouble} app=${app} />
+      ${
+        app.space
+          ? html`<${Workspace} key=${app.space} space=${app.space} />`
+          : html`<${Home} app=${app} />`
+      }
+    </div>`;
 }
 
-async function loadProject() {
-  project = await get("/project");
-  layer = currentLayer(project) ?? project.layers.find((each) => each.id === layer?.id);
-  if (layer) return;
-  layer = await askLayer(project, { insist: true });
-  rememberLayer(project, layer);
-  project = await get("/project");
-}
-
-async function show() {
-  if (!project) await loadProject();
-  if (!location.hash)
-    history.replaceState(
-      null,
-      "",
-      project.transcripts.length === 1 ? `#/${project.transcripts[0].id}/points` : "#/",
-    );
-  const [, id, asked] = location.hash.match(/^#\/(\d+)\/(\w+)$/) ?? [];
-  const view =
-    Object.hasOwn(VIEWS, asked) && (asked !== "compare" || mayCompare()) ? asked : "points";
-  const staying =
-    space?.id === Number(id) &&
-    (view === "compare" ? space.layer.final : space.layer.id === layer.id);
-  if (!staying) {
-    if (!(await mayLeave())) return history.replaceState(null, "", shownAddress);
-    if (shownAddress) await loadProject();
-    const exists = project.transcripts.some((transcript) => transcript.id === Number(id));
-    const next = exists
-      ? await openWorkspace(
-          project,
-          view === "compare" ? await finalLayer(project) : layer,
-          Number(id),
-        )
-      : null;
-    space?.close();
-    space = next;
-    put(app, header, space?.element ?? drawHome(project, layer, add, route));
-  }
-  shownAddress = location.hash;
-  drawHeader(view);
-  await space?.show(view);
-}
-
-/** One change of address at a time. If it fails, the page stays as it was. */
-function route() {
-  routing = routing.then(show).catch((error) => {
-    if (!(error instanceof Refusal)) return reportError(error);
-    if (!shownAddress)
-      return put(app, h("main.empty", {}, icon("warning"), h("h1", {}, error.message)));
-    history.replaceState(null, "", shownAddress);
-    notify(error.message);
-  });
-}
-
-async function add(files) {
-  await addFiles(project, files);
-  history.pushState(null, "", "#/");
-  route();
-}
-
-addEventListener("hashchange", route);
-addEventListener("dragover", (event) => {
-  event.preventDefault();
-  app.classList.toggle("dropping", project?.owner && event.dataTransfer.types.includes("Files"));
-});
-addEventListener("dragleave", () => app.classList.remove("dropping"));
-addEventListener("drop", (event) => {
-  event.preventDefault();
-  app.classList.remove("dropping");
-  if (project?.owner && event.dataTransfer.files.length) add([...event.dataTransfer.files]);
-});
 addEventListener("unhandledrejection", (event) => {
   if (!(event.reason instanceof Refusal)) return;
   event.preventDefault();
   notify(event.reason.message);
 });
-route();
+
+const app = new App();
+render(html`<${Page} app=${app} />`, document.getElementById("app"));
+app.start();

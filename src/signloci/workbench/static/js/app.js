@@ -1,0 +1,141 @@
+// The state of the whole page: the project, whose layer this is, and what the address shows.
+
+import { readAddress, writeAddress, addressOf } from "./data/address.js";
+import { Refusal, getProject, poll } from "./data/api.js";
+import { Outbox } from "./data/outbox.js";
+import { askLayer, finalLayer, rememberLayer, rememberedLayer } from "./home/layers.js";
+import { confirm, notify } from "./ui/dialogs.js";
+import { Store } from "./ui/html.js";
+import { askAboutRefusal } from "./work/saving.js";
+import { openSpace } from "./work/space.js";
+
+export class App extends Store {
+  #routing = Promise.resolve();
+  #layerId;
+  #asked = 0;
+  project = null;
+  address = null; // as shown
+  space = null; // the open transcript
+  trouble = ""; // why the project cannot be loaded
+  added = []; // what became of the files that were dropped last
+
+  start() {
+    addEventListener("hashchange", () => this.route());
+    addEventListener("beforeunload", (event) => {
+      if (this.outbox?.edits.length || this.space?.unsaved) event.preventDefault();
+    });
+    poll(() => this.address && !this.space && this.refresh());
+    this.route();
+  }
+
+  /** The layer that the person chose. Compare works in the final layer instead. */
+  get layer() {
+    return this.project.layers.find(({ id }) => id === this.#layerId);
+  }
+
+  /** The layers that have not been removed. */
+  get layers() {
+    return this.project.layers.filter((layer) => !layer.removed);
+  }
+
+  /** Comparing would show a blind annotator the others' labels. */
+  get mayCompare() {
+    return this.project.owner && (this.layer.final || !this.layer.blind);
+  }
+
+  async refresh() {
+    const turn = ++this.#asked;
+    const shown = JSON.stringify([this.project, this.trouble]);
+    try {
+      const project = { transcripts: [], layers: [], progress: [], ...(await getProject()) };
+      if (turn === this.#asked || !this.project) Object.assign(this, { project, trouble: "" });
+    } catch (refusal) {
+      this.trouble = refusal.message;
+      throw refusal;
+    } finally {
+      if (JSON.stringify([this.project, this.trouble]) !== shown) this.changed();
+    }
+  }
+
+  /** Show what the address says, one change at a time. If it fails, the page stays as it was. */
+  route({ reopen = false } = {}) {
+    this.#routing = this.#routing
+      .then(() => this.#show(reopen))
+      .catch((error) => {
+        if (!(error instanceof Refusal)) return reportError(error);
+        if (!this.address) this.trouble = error.message;
+        else if (!reopen) {
+          this.#stay();
+          notify(error.message);
+        }
+      })
+      .then(() => this.changed());
+    return this.#routing;
+  }
+
+  go(address) {
+    writeAddress(address, { isStep: true });
+    return this.route();
+  }
+
+  async switchLayer() {
+    if (!(await this.mayLeave())) return;
+    await this.refresh();
+    const layer = await askLayer(this);
+    if (!layer) return;
+    await this.#enter(layer);
+    if (!layer.final) writeAddress(location.hash.replace("/compare", "/points"));
+    await this.route({ reopen: true });
+  }
+
+  async mayLeave() {
+    const unsaved = this.space?.unsaved;
+    if (!unsaved) return true;
+    const text = `You began ${unsaved} in this transcript, and did not save.`;
+    return confirm("Leave without saving?", text, "Leave", "Stay");
+  }
+
+  #stay() {
+    writeAddress(this.space?.address ?? this.address.hash);
+  }
+
+  async #enter(layer) {
+    rememberLayer(this.project, layer);
+    await this.refresh();
+    this.#layerId = layer.id;
+  }
+
+  async #begin() {
+    await this.refresh();
+    this.outbox ??= new Outbox(this.project, (edit, refusal) =>
+      askAboutRefusal(this.project, edit, refusal),
+    );
+    this.#layerId = rememberedLayer(this)?.id;
+    if (!this.layer) await this.#enter(await askLayer(this, { insist: true }));
+    const [only, second] = this.project.transcripts;
+    if (!location.hash) writeAddress(only && !second ? addressOf(only.id) : "#/");
+  }
+
+  async #show(reopen) {
+    const isFirst = !this.address;
+    if (isFirst) await this.#begin();
+    const address = { ...readAddress(), hash: location.hash };
+    if (address.page === "compare" && !this.mayCompare) address.page = "points";
+    const isComparing = address.page === "compare";
+    const { space } = this;
+    const isSame =
+      space?.transcript.id === address.transcript &&
+      (isComparing ? space?.layer.final : space?.layer.id === this.layer.id);
+    if (reopen || !isSame) {
+      if (!reopen && !(await this.mayLeave())) return this.#stay();
+      if (!isFirst && (space || address.transcript)) await this.refresh();
+      const exists = this.project.transcripts.some(({ id }) => id === address.transcript);
+      const layer = exists && isComparing ? await finalLayer(this) : this.layer;
+      this.space = exists ? await openSpace(this, layer, address.transcript) : null;
+      space?.close();
+    }
+    this.address = address;
+    if (this.space) this.space.show(address.page, address.sign);
+    else if (space) writeAddress(address.hash); // the transcript may have changed it while it closed
+  }
+}

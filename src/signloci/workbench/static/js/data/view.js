@@ -1,0 +1,218 @@
+// One layer's labels on one transcript, as the server's view gives them, and the way to edit them.
+//
+// The server alone decides whose label counts and what an entity is called. An edit is an intent;
+// until the view has caught up with it, only its own words are laid over the view.
+
+import { Store } from "../ui/html.js";
+import { get, poll, withQuery } from "./api.js";
+import { tabStore } from "./storage.js";
+
+const UNDO_STEPS = 200;
+const PATCHED = ["signs", "points", "entities", "drafts"];
+const NO_LABELS = {};
+
+export class View extends Store {
+  #outbox;
+  #stamp;
+  #revision;
+  #asking = null; // aborts the request for news that is under way
+  #isEditing = false;
+  #undrawn = []; // edits that are saved, but that the view does not show yet
+  #stopPolling;
+  signs = new Map();
+  points = new Map();
+  entities = new Map();
+  drafts = new Map();
+  trouble = ""; // why there is no news
+  isOutdated = false; // the transcript has a newer version, or the layer's blindness has changed
+
+  static path = (layer, transcript) => `/layers/${layer}/transcripts/${transcript}/view`;
+
+  constructor(project, layer, transcript, outbox, first) {
+    super();
+    Object.assign(this, { layer, transcript, blind: Boolean(first.blind) });
+    this.memory = `${project.id}:history:${layer.id}:${transcript.id}`;
+    this.history = tabStore.get(this.memory) ?? { undo: [], redo: [] };
+    this.#outbox = outbox;
+    this.#take(first);
+  }
+
+  open() {
+    this.#outbox.view = this;
+    this.#stopPolling = poll(() => this.#askForNews());
+  }
+
+  close() {
+    if (this.#outbox.view === this) this.#outbox.view = null;
+    this.#stopPolling();
+    this.#asking?.abort();
+  }
+
+  // Reading
+
+  labels(sign) {
+    return this.signs.get(sign.id) ?? NO_LABELS;
+  }
+
+  value(sign, field) {
+    const set = this.waiting.findLast(
+      ({ intent }) => intent.do === "set" && intent.sign === sign.id && intent.field === field,
+    );
+    return set?.intent.value ?? this.labels(sign)[field] ?? "";
+  }
+
+  /** Who gave a label: "given" or "accepted" in this layer, "file", "model", or "" for nobody. */
+  by(sign, field) {
+    return this.labels(sign).by?.[field] ?? "";
+  }
+
+  can(sign, action) {
+    return this.labels(sign).can?.includes(action) ?? false;
+  }
+
+  entityOf(sign) {
+    return this.entities.get(this.labels(sign).chain);
+  }
+
+  /** The entity that a target of an intent names, if it exists yet. */
+  entityAt(target) {
+    const id =
+      this.signs.get(target.sign)?.chain ?? target.entity ?? this.signers.get(target.signer);
+    return this.entities.get(id);
+  }
+
+  point(sign) {
+    return this.points.get(sign.id) ?? NO_LABELS;
+  }
+
+  /** A function that gives each point's state: "open", "skipped" or "done". */
+  states() {
+    const expected = new Map(this.waiting.flatMap((edit) => edit.states));
+    return (point) => expected.get(point.id) ?? this.point(point).state ?? "open";
+  }
+
+  /** What the person sees as they begin an edit: some fields of some signs, and `others` as rows. */
+  seen(signs = [], fields = [], others = []) {
+    const rows = signs.flatMap((sign) =>
+      fields.map((field) => [sign.id, field, this.value(sign, field)]),
+    );
+    return { revision: this.#revision, before: [...rows, ...others] };
+  }
+
+  // Editing
+
+  shows(edit) {
+    return edit.layer === this.layer.id && edit.transcript === this.transcript.id;
+  }
+
+  /** The edits of this version that the view does not show yet, oldest first. */
+  get waiting() {
+    const isHere = (edit) => this.shows(edit) && edit.version === this.transcript.version;
+    const all = [...this.#undrawn, ...this.#outbox.edits.filter(isHere)];
+    const undone = new Set(all.map(({ intent }) => intent.edit));
+    return all.filter(({ key }) => !undone.has(key));
+  }
+
+  /**
+   * `seen` is what the edit replaces, as the person saw it. `sign` is where undoing it leads.
+   * `states` are [point id, state], so that the queue goes on without waiting for the server.
+   */
+  edit(title, intent, { seen = this.seen(), sign, states = [] } = {}) {
+    this.history.redo = [];
+    this.#send("undo", { title, sign: sign?.id, states }, intent, seen);
+  }
+
+  /** `direction` is "undo" or "redo". Gives {title, sign} of the step, if there was one. */
+  step(direction) {
+    const last = this.history[direction].pop();
+    if (!last) return null;
+    const reverse = { title: last.title, sign: last.sign, states: last.earlier };
+    this.#send(
+      direction === "undo" ? "redo" : "undo",
+      reverse,
+      { do: "undo", edit: last.key },
+      this.seen(),
+    );
+    return last;
+  }
+
+  #send(stack, { title, sign, states }, intent, seen) {
+    const stateOf = this.states();
+    const earlier = states.map(([id]) => [id, stateOf({ id })]);
+    const { id: transcript, version } = this.transcript;
+    const content = { layer: this.layer.id, transcript, version, intent, ...seen, title, states };
+    const { key } = this.#outbox.add(content);
+    this.history[stack] = [...this.history[stack], { key, title, sign, earlier }].slice(
+      -UNDO_STEPS,
+    );
+    tabStore.set(this.memory, this.history);
+    this.changed();
+  }
+
+  /** The person gave up an edit that was refused. */
+  dropped(edit) {
+    for (const stack of ["undo", "redo"])
+      this.history[stack] = this.history[stack].filter(({ key }) => key !== edit.key);
+    tabStore.set(this.memory, this.history);
+    this.changed();
+  }
+
+  // News. Only one request is under way at a time, so that patches arrive in order.
+
+  /** Gives the stamp from which the edit's reply is to bring news. */
+  beginEdit() {
+    this.#asking?.abort();
+    this.#isEditing = true;
+    return this.#stamp;
+  }
+
+  endEdit(news, saved) {
+    this.#isEditing = false;
+    if (saved) this.#undrawn.push(saved);
+    if (news) this.#take(news);
+  }
+
+  async #askForNews() {
+    if (this.#isEditing || this.isOutdated) return;
+    this.#asking?.abort();
+    const { signal } = (this.#asking = new AbortController());
+    const path = withQuery(View.path(this.layer.id, this.transcript.id), { since: this.#stamp });
+    const { news, refusal } = await get(path, signal).then(
+      (news) => ({ news }),
+      (refusal) => ({ refusal }),
+    );
+    if (signal.aborted) return;
+    if (news && (news.stamp !== this.#stamp || this.trouble || this.#undrawn.length))
+      this.#take(news);
+    else if (refusal && refusal.message !== this.trouble) {
+      this.trouble = refusal.message;
+      this.changed();
+    }
+  }
+
+  #take(news) {
+    this.trouble = "";
+    this.isOutdated =
+      news.version !== this.transcript.version || Boolean(news.blind) !== this.blind;
+    if (this.isOutdated) return this.changed();
+    for (const name of PATCHED) {
+      if (news.whole) this[name].clear();
+      for (const [id, entry] of Object.entries(news[name] ?? {})) {
+        if (entry) this[name].set(id, name === "entities" ? completeEntity(id, entry) : entry);
+        else this[name].delete(id);
+      }
+    }
+    this.#stamp = news.stamp;
+    this.#revision = news.revision;
+    this.signers = new Map(Object.entries(news.signers ?? {}));
+    this.conflicts = news.conflicts ?? [];
+    if (news.more) setTimeout(() => this.#askForNews());
+    else this.#undrawn = [];
+    this.changed();
+  }
+}
+
+/** The server leaves out what is empty. */
+function completeEntity(id, entry) {
+  return { id, name: "", mentions: [], checked: [], glosses: [], ...entry };
+}
