@@ -24,6 +24,7 @@ CODE = re.compile(r"(?m)^```(\w*)\n((?s:.*?))^```|^    (signloci .*)")
 ONLY_PARSED = re.compile(
     r"data get|reproduce|train (spanish|word-lists)|--(method|host|video|pose) "
 )
+TESTED_ELSEWHERE = ("new-convention", "corpus", "questions")
 PAIRS = [("GATO DORMIR", "El gato duerme."), ("INDX.PRO:1sg HERMANO SORDO", "Mi hermano es sordo.")]
 
 
@@ -110,7 +111,7 @@ def correct(path, *names):
 
 @pytest.mark.parametrize(
     "page",
-    [page for page in PAGES if any(examples(page)) and page.stem != "new-convention"],
+    [page for page in PAGES if any(examples(page)) and page.stem not in TESTED_ELSEWHERE],
     ids=lambda page: page.stem,
 )
 def test_examples_run(page, cli, request, brief_server, tmp_path, monkeypatch):

@@ -172,13 +172,16 @@ def count(
         result = counts.count(corpus, where, by, rows)
         limit = _PRINTED if limit is None and not output else limit
         shown = result._replace(frame=result.frame.slice(0, limit))
+        is_cut = len(shown.frame) < len(result.frame)
+        cut = f"These are the first {len(shown.frame):,} of {len(result.frame):,} rows"
         if not output:
             _print_counts(shown)
         elif name in ("html", "svg"):
             from signloci.corpus import chart, pages
 
             title = title or chart.title_of(shown)
-            drawn = chart.draw(shown, title, measure or "", corpus.left_out)
+            notes = [*corpus.left_out, *([f"{cut}."] if is_cut else [])]
+            drawn = chart.draw(shown, title, measure or "", notes)
             page = pages.count_page(shown, drawn, title) if name == "html" else drawn.encode()
             saving.save_page(page, output)
         else:
@@ -187,10 +190,8 @@ def count(
             note(result.caveat)
         if output:
             note(f"Wrote {output}.")
-        if len(shown.frame) < len(result.frame):
-            note(
-                f"These are the first {limit:,} of {len(result.frame):,} rows: see --limit and -o."
-            )
+        if is_cut:
+            note(f"{cut}: see --limit and -o.")
 
 
 @main.command()

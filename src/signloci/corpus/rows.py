@@ -97,9 +97,9 @@ def _add(
 
     for column, attribute in _FROM_SIGN.items():
         table[column] += [value or None for value in map(attrgetter(attribute), signs)]
-    has_rare_labels = any(sign.more for sign in signs)
+    used = {*SLOTS, *(name for sign in signs if sign.more for name in sign.more)}
     for name, field in LABELS.items():
-        if name in SLOTS or has_rare_labels:
+        if name in used:
             label = attrgetter(name) if name in SLOTS else methodcaller("label", name)
             table[field.column] += [value or None for value in map(label, signs)]
         else:
