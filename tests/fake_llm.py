@@ -88,6 +88,7 @@ class Fake(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.reply = self.well
         self.models = ["fake-1"]
+        self.loaded = []  # as Ollama lists them
         self.bodies, self.headers = [], []
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -112,7 +113,10 @@ class Fake(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        self._send(200, {"data": [{"id": name} for name in self.server.models]})
+        if self.path == "/api/ps":
+            self._send(200, {"models": self.server.loaded})
+        else:
+            self._send(200, {"data": [{"id": name} for name in self.server.models]})
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))

@@ -180,6 +180,27 @@ def test_peoples_labels_are_sent_as_facts_and_no_answer_changes_them(read_story)
     assert signs[13].chain == "P0123" and not signs[13].human
 
 
+@pytest.mark.parametrize("label", ["chain", "referent"])
+def test_an_answer_that_contradicts_a_person_moves_no_other_point(read_story, label):
+    document = read_story()
+    dog, ann, _, it, _, _, _, she, *_ = document.signs
+    if label == "chain":
+        ann.chain = she.chain = "Ann"
+    else:
+        she.referent = "fs-ANN"
+    resolved(document, {"entities": [DOG], "points": [point(4, "dog"), point(8, "dog")]})
+    assert (it.chain, it.referent) == (dog.chain, "DOG")
+    assert (she.chain, she.referent) == (ann.chain, "fs-ANN")
+
+
+def test_the_signer_is_not_somebody_whom_they_quote(read_story):
+    document = read_story(2)
+    signs = document.signs
+    signs[5].role_shift = "the vet"
+    resolved(document, {"entities": [], "points": [point(18, "signer A")]})
+    assert signs[17].chain == signs[15].chain != signs[5].chain
+
+
 def test_no_path_code_or_video_is_sent():
     def said(signer, text, *glosses):
         signs = [Sign(gloss, signer) for gloss in glosses]

@@ -9,7 +9,7 @@ from fake_llm import Fake, answer, asked, completion, text_of
 
 import signloci
 from signloci import SignlociError
-from signloci.llm import Server, connection
+from signloci.llm import Requests, Server, connection
 
 KEY = "sk-secret/0123456789"
 BUSY = {"error": {"message": "busy"}}
@@ -28,8 +28,8 @@ OVERFLOWS = [
 
 @pytest.fixture
 def run(fake, read_story):
-    def annotate(episodes=1, **settings):
-        source = Server(fake.url, "fake-1", **settings)
+    def annotate(episodes=1, model="fake-1", **settings):
+        source = Server(fake.url, model, **settings)
         return signloci.annotate(read_story(episodes), resolver="llm", llm=source)
 
     return annotate
@@ -200,6 +200,33 @@ def test_silent_truncation_is_noticed(fake, run, kept):
 
     fake.reply = reply
     assert is_right(run(20))
+
+
+@pytest.mark.parametrize("overflows", ["prompt", "prompt, by half", "answer"])
+def test_ollama_is_asked_for_its_context(fake, run, overflows):
+    """It is no power of two, and the count of tokens is too near our estimate to raise a doubt."""
+    size = Requests()
+    signloci.annotate(run(20), resolver="llm", llm=size)
+    tokens = size.prompts[0].tokens
+    context, read = {
+        "prompt": (tokens - 100, tokens - 100),
+        "prompt, by half": (2 * tokens - 200, tokens - 98),
+        "answer": (tokens + 100, tokens),
+    }[overflows]
+    fake.loaded = [
+        {"name": "x", "context_length": 9},
+        {"name": "m:latest", "context_length": context},
+    ]
+
+    def reply(body):
+        if len(asked(body)) < 40:
+            return 200, completion(answer(body), system_fingerprint="fp_ollama")
+        usage = {"prompt_tokens": read, "total_tokens": read + 200}
+        nothing = {"entities": [], "points": []}
+        return 200, completion(nothing, usage=usage, system_fingerprint="fp_ollama")
+
+    fake.reply = reply
+    assert is_right(run(20, model="m"))
 
 
 def test_a_stated_context_is_never_exceeded(fake, run):

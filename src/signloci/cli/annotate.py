@@ -188,6 +188,7 @@ def _write_requests(
     for error in errors:
         note(error)
     if len(errors) < len(outcomes):
+        _note_found("Read", outcomes)
         choices.finish()
     return outcomes
 
@@ -219,14 +220,7 @@ def _summarise(outcomes: "list[Outcome]", output: Path) -> None:
         note(f"{first.name}{f' and {len(others)} more' if others else ''}: {text}")
     done = [outcome for outcome in outcomes if outcome.found.documents]
     if done:
-        from signloci.pipeline.summary import Summary
-
-        total = Summary()
-        for outcome in done:
-            total.add(outcome.found)
-        note(f"Wrote {output}: {total}.")
-        if advice := total.advice():
-            note(advice)
+        _note_found(f"Wrote {output}", done)
     failed = [outcome.source.name for outcome in outcomes if outcome.error]
     skipped = sum(outcome.skipped for outcome in outcomes)
     if len(done) > 1 or skipped or failed:
@@ -236,3 +230,14 @@ def _summarise(outcomes: "list[Outcome]", output: Path) -> None:
         note(
             f"Files: {len(done)} done, {skipped} skipped as finished, {len(failed)} failed{names}."
         )
+
+
+def _note_found(heading: str, outcomes: "list[Outcome]") -> None:
+    from signloci.pipeline.summary import Summary
+
+    total = Summary()
+    for outcome in outcomes:
+        total.add(outcome.found)
+    note(f"{heading}: {total}.")
+    if advice := total.advice():
+        note(advice)

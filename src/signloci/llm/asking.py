@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import PureWindowsPath
 
 from msgspec.structs import replace
 
@@ -29,8 +30,9 @@ def ask(
 
 def author(models: Iterable[str], prompt_version: int) -> str:
     """The name of a layer: the models that answered, as their servers called them."""
-    names = ", ".join(sorted(set(filter(None, models)))) or "unnamed model"
-    return f"llm {names} (prompt {prompt_version})"
+    # llama.cpp may call a model by its file's path, which is not for a shared file.
+    names = {PureWindowsPath(name).name if name.endswith(".gguf") else name for name in models}
+    return f"llm {', '.join(sorted(names - {''})) or 'unnamed model'} (prompt {prompt_version})"
 
 
 def as_failure(reply: Reply) -> Reply:

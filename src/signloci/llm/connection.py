@@ -9,7 +9,7 @@ from collections.abc import Callable
 from email.utils import mktime_tz, parsedate_tz
 from threading import Event
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 import msgspec
 
@@ -123,7 +123,7 @@ class Connection:
             session.trust_env = not self._local  # no proxy is to see what stays on this computer
             response = session.request(
                 "POST" if body else "GET",
-                f"{self.base}/{path}",
+                urljoin(f"{self.base}/", path),
                 params=self._query,
                 data=body and msgspec.json.encode(body),
                 headers={"Content-Type": "application/json"},

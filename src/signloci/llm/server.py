@@ -7,7 +7,7 @@ from threading import Event, Lock, Semaphore
 
 from msgspec.structs import replace
 
-from signloci.llm import chat
+from signloci.llm import chat, truncation
 from signloci.llm.cache import Cache
 from signloci.llm.chat import Json, Problem, Prompt, Reply
 from signloci.llm.connection import Connection, Response, ServerError
@@ -57,6 +57,7 @@ class Server:
         self._tell, self.report = tell, report
         self._announced, self._lock = False, Lock()
         self._refused: set[str] = set()
+        self._loaded_context: int | None = None  # as the server itself gives it
 
     def answer(self, prompts: Sequence[Prompt]) -> list[Reply]:
         from multiprocessing.pool import ThreadPool  # unlike an executor's, Ctrl+C ends its threads
@@ -69,9 +70,9 @@ class Server:
 
         def work(number: int) -> tuple[int, Reply]:
             prompt = prompts[number]
-            if not prompt.fits(self._context) or any(prompt.tokens >= size for size in too_long):
-                return number, Reply(problem=Problem.TOO_LONG)
             with self._slots:
+                if not self._may_fit(prompt, too_long):
+                    return number, Reply(problem=Problem.TOO_LONG)
                 reply = self._ask(prompt, stopped)
             if not reply.problem:
                 cache.put(prompt, reply)
@@ -99,7 +100,7 @@ class Server:
         body = {k: v for k, v in prompt.body(self._model).items() if k not in self._refused}
         response = self._connection.request("chat/completions", body, stopped)
         if response.status == 200:
-            if _was_truncated(response.body, prompt):
+            if self._was_truncated(response.body, prompt):
                 return Reply(problem=Problem.TOO_LONG)
             reply = chat.read_completion(response.body, prompt)
             return replace(reply, model=reply.model or one_line(self._model))
@@ -116,6 +117,16 @@ class Server:
             self._refused |= refused
             return self._ask(prompt, stopped)
         return replace(reply, message=reply.message or f"status {response.status}")
+
+    def _may_fit(self, prompt: Prompt, too_long: Sequence[int]) -> bool:
+        """`too_long` has the sizes of prompts that the server has refused."""
+        fits = prompt.fits(self._context) and prompt.fits(self._loaded_context)
+        return fits and all(prompt.tokens < size for size in too_long)
+
+    def _was_truncated(self, completion: object, prompt: Prompt) -> bool:
+        if truncation.is_from_ollama(completion):  # which may load a model anew at any time
+            self._loaded_context = truncation.ollama_context(self._connection, self._model)
+        return truncation.was_truncated(completion, prompt, self._loaded_context)
 
     def _only_model(self) -> str:
         self._announce()
@@ -148,16 +159,3 @@ def _refused_settings(response: Response, reply: Reply, body: Json) -> set[str]:
     if response.status not in (400, 422) or reply.problem is Problem.TOO_LONG:
         return set()
     return {key for key, named in _OPTIONAL.items() if key in body and named.search(reply.message)}
-
-
-def _was_truncated(completion: object, prompt: Prompt) -> bool:
-    """Ollama drops the start of a long prompt without a word, but it counts what it has read.
-
-    It keeps its context, a power of two, or half of that and two tokens more. No tokenizer needs
-    less than half of our estimate, and no context is below 256 tokens.
-    """
-    match completion:
-        case {"usage": {"prompt_tokens": int(read)}} if read >= 256:
-            at_limit = any(abs(read - 2**power) <= 2 for power in range(10, 18))
-            return at_limit or read < prompt.tokens / 2
-    return False

@@ -42,7 +42,8 @@ class Resolver:
         windows = Windows(document)
         writer = prompt.Writer(document, windows)
         replies = asking.ask(self._source, windows.spans(), writer.prompt, windows.halves)
-        by_window, failure_of = [], {}
+        by_window = []
+        failure_of: dict[int, Reply] = {}
         for span, reply in replies:
             window = windows.around(span)
             citable = writer.citable(window)

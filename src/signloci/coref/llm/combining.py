@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from signloci.coref.constraints import connected
 from signloci.coref.llm.answers import Entity, Verdict
 from signloci.coref.loci.tags import tags_for
-from signloci.coref.referents import naming_rank, participants
+from signloci.coref.referents import UNNAMED_ADDRESSEE, UNNAMED_SIGNER, naming_rank, participants
 from signloci.coref.resolution import Resolution
 from signloci.document import Candidate, Document, Link
 from signloci.metrics.answers import name_of
@@ -38,9 +38,12 @@ class Combination:
         self, document: Document, tracked: Resolution, verdicts: Mapping[int, Verdict]
     ) -> None:
         self._document, self._signs, self._tracked = document, document.signs, tracked
-        self._meant = participants(document)
         self._chain_of = self._tracked_chains()
-        self._verdicts = {p: each for p, each in verdicts.items() if not self._is_ruled_out(p)}
+        self._verdicts = {
+            place: verdict
+            for place, verdict in verdicts.items()
+            if not self._contradicts_a_person(place, verdict)
+        }
         self._agrees = {place: self._agree(place, each) for place, each in self._verdicts.items()}
         self.agreed = sum(self._agrees.values())
 
@@ -76,7 +79,11 @@ class Combination:
         claims = ((rank, p, each) for each in points_of for rank, p in enumerate(each.named_by))
         for _, place, entity in sorted(claims, key=lambda claim: claim[0]):
             owner.setdefault(place, entity)
-        first_of = {signer: place for place, signer in reversed(self._meant.items())}
+        first_of = {
+            chain.signer: place
+            for place, chain in sorted(self._chain_of.items(), reverse=True)
+            if chain.signer and place not in self._verdicts
+        }
         for entity, points in points_of.items():
             namers = [place for place in entity.named_by if owner[place] is entity]
             placed = [place for place in (*namers, *points) if self._is_placed(place)]
@@ -133,9 +140,10 @@ class Combination:
         """None if its answer is nothing, or something that no other sign refers to."""
         if (chain := self._chain_of.get(place)) is None:
             return []
-        others = [member for member in chain.members if member != place]
-        certain = [member for member in others if member in self._meant]
-        sign = next(iter(certain or others), None) if chain.namer is None else chain.namer
+        others = (member for member in chain.members if member != place)
+        sign = chain.namer
+        if sign is None:  # rather a point that stays in that chain
+            sign = min(others, key=self._verdicts.__contains__, default=None)
         confidence = self._tracked.confidence.get(place, 0.0)
         return [] if sign is None else [Candidate(sign, confidence, TRACKERS + tracked.reason)]
 
@@ -175,19 +183,30 @@ class Combination:
     def _is_placed(self, place: int) -> bool:
         return "chain" in self._signs[place].human and bool(self._signs[place].chain)
 
-    def _is_ruled_out(self, place: int) -> bool:
-        """Whether a person has said that a point refers to nothing."""
+    def _contradicts_a_person(self, place: int, verdict: Verdict) -> bool:
+        """Such a verdict would also draw the model's other points to the person's entity."""
         sign = self._signs[place]
-        return ("function" in sign.human and sign.function == "other") or any(
-            label in sign.human and not getattr(sign, label) for label in ("chain", "referent")
-        )
+        if "function" in sign.human and sign.function == "other":
+            return True
+        given = [getattr(sign, label) for label in ("chain", "referent") if label in sign.human]
+        if not given or not all(given):
+            return bool(given)
+        chain = self._chain_of.get(place)  # the tracker has followed the person
+        is_named = chain is not None and (chain.namer is not None or bool(chain.signer))
+        return is_named and not self._agree(place, verdict)
 
     def _tracked_chains(self) -> dict[int, _Chain]:
-        chain_of = {}
-        for members in connected({p: link.antecedent for p, link in self._tracked.links.items()}):
+        tracked = self._tracked
+        chain_of: dict[int, _Chain] = {}
+        # The tracker names an I that is somebody whom the signer quotes.
+        meant = participants(self._document) | tracked.names
+        conversing = {*self._document.signers, *(sign.signer for sign in self._signs)}
+        conversing |= {UNNAMED_SIGNER, UNNAMED_ADDRESSEE}
+        for members in connected({p: link.antecedent for p, link in tracked.links.items()}):
             namers = (place for place in members if naming_rank(self._signs[place]))
             namer = max(namers, key=self._naming, default=None)
-            signer = next((self._meant[place] for place in members if place in self._meant), "")
+            people = (meant[place] for place in members if meant.get(place) in conversing)
+            signer = next(people, "") if namer is None else ""
             chain_of |= dict.fromkeys(members, _Chain(members, namer, signer))
         return chain_of
 

@@ -9,7 +9,6 @@ from signloci.corpus.batch.job import Job, Outcome
 from signloci.corpus.batch.ledger import Ledger
 from signloci.corpus.batch.planning import distinct_names, find_inputs, plan
 from signloci.document import Document, Layer
-from signloci.llm import Responses, Server, ServerError
 from signloci.pipeline.earlier import EarlierOutput
 from signloci.support.errors import SignlociError
 from signloci.support.progress import Report
@@ -32,8 +31,8 @@ def run(
     `tell` is called as each input is done with.
     """
     job.check()
-    if isinstance(job.llm, Responses):
-        _refuse_other_answers(job, job.llm, find_inputs(inputs, output, tell=lambda _: None))
+    if job.llm:
+        _refuse_other_answers(job, inputs, output)
     if to:
         _into_folder(job, plan(inputs, output, to), output, workers, report, tell)
         return
@@ -68,13 +67,18 @@ def rehearse(
     return [_to_documents(*task)[0] for task in tasks]
 
 
-def _refuse_other_answers(job: Job, responses: Responses, sources: Sequence[Path]) -> None:
-    """Before anything is written, see that some answer is about some input."""
+def _refuse_other_answers(job: Job, inputs: Sequence[Path], output: Path) -> None:
+    """Before anything is written, see that some answer in a batch's output is about some input."""
+    from signloci.llm import Responses
+
+    if not isinstance(job.llm, Responses):
+        return
+    sources = find_inputs(inputs, output, tell=lambda _: None)
     for source in sources:
         outcome, _ = _to_documents(job, source, "", EarlierOutput(source, []))
-        if responses.is_used or (outcome.error and len(sources) == 1):
+        if job.llm.is_used or (outcome.error and len(sources) == 1):
             return
-    responses.refuse_if_unused()
+    job.llm.refuse_if_unused()
 
 
 def _into_folder(
@@ -175,6 +179,8 @@ def _to_documents(
 
 
 def _failed(source: Path, target: Path, error: SignlociError) -> Outcome:
+    from signloci.llm import ServerError
+
     if isinstance(error, ServerError):
         raise error
     error.path = error.path or source
@@ -191,6 +197,8 @@ def _side_by_side(
     """Files that ask a language model share it. They wait for it in threads of this process."""
     if job.llm is None:
         return in_parallel(work, tasks, workers, report)
+    from signloci.llm import Server
+
     threads = job.llm.at_once if isinstance(job.llm, Server) else 1
     return in_parallel(work, tasks, threads, report, prefer="threads")
 
@@ -203,14 +211,23 @@ def in_parallel(
     prefer: Literal["processes", "threads"] = "processes",
 ) -> Iterator[_Result]:
     """Results in order, with few waiting at once, so that memory stays flat."""
+    report("Files", 0, len(tasks))
+    if workers == 1 or len(tasks) < 2:  # joblib takes a tenth of a second to import
+        results: Iterator[_Result] = (work(*task) for task in tasks)
+    else:
+        results = _with_joblib(work, tasks, workers, prefer)
+    for done, result in enumerate(results, 1):
+        report("Files", done, len(tasks))
+        yield result
+
+
+def _with_joblib(
+    work: Callable[..., _Result], tasks: Sequence[tuple[Any, ...]], workers: int | None, prefer: str
+) -> Iterator[_Result]:
     from joblib import Parallel, cpu_count, delayed
 
-    count = max(min(workers or cpu_count(), len(tasks)), 1)
-    report("Files", 0, len(tasks))
+    count = min(workers or cpu_count(), len(tasks))
     with Parallel(count, prefer=prefer, return_as="generator", batch_size=1) as parallel:
         # joblib runs ahead of a slow reader without limit, so it gets a round at a time.
         for start in range(0, len(tasks), size := 16 * count):
-            results = parallel(delayed(work)(*task) for task in tasks[start : start + size])
-            for done, result in enumerate(results, start + 1):
-                report("Files", done, len(tasks))
-                yield result
+            yield from parallel(delayed(work)(*task) for task in tasks[start : start + size])
