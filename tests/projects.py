@@ -263,6 +263,10 @@ class Study:
     async def _call(self, scope, receive, send):
         await self._app(scope, receive, send)
 
+    def upload(self, name, content, **options):
+        """Drop a file onto the page."""
+        return self.http.post("/api/files", params={"name": name, **options}, content=content)
+
     def tab(self, name="Ana", transcript=1, blind=False):
         return Tab(self.http, name, transcript, blind)
 

@@ -1,7 +1,7 @@
 """`signloci serve` and `signloci export`."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import AbstractContextManager, closing, suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
@@ -11,8 +11,9 @@ from click.core import ParameterSource
 
 from signloci.cli import llm
 from signloci.cli.groups import main
-from signloci.cli.shared import PATH, model_options, note, pose_options, progress, read_options
+from signloci.cli.shared import PATH, model_options, note, pose_options, read_options
 from signloci.support.errors import SignlociError
+from signloci.support.progress import Report
 
 if TYPE_CHECKING:
     from signloci.workbench.intake import Added, Intake
@@ -73,18 +74,24 @@ def serve(project: Path, inputs: tuple[Path, ...], **options: Any) -> None:
     media = [*options.pop("media"), *(path for path in inputs if path.is_dir())]
     serving = take("port", "blind", "annotator", "host", "server_name", "certificate")
     serving |= take("open_browser")
-    models, _ = llm.models(options)
+    models, asking = llm.models(options)
     if click.get_current_context().get_parameter_source("resolver") is ParameterSource.DEFAULT:
         models["resolver"] = None
-    add = partial(_add_paths, paths=paths, media=media, pose=pose)
+    add = partial(_add_paths, paths=paths, media=media, pose=pose, progress=asking.progress)
     run(project, add, media=media, models=models, choices=options, **serving)
 
 
 def _add_paths(
-    intake: "Intake", paths: Mapping[Path, Path], media: Sequence[Path], pose: Mapping[str, Any]
+    intake: "Intake",
+    paths: Mapping[Path, Path],
+    media: Sequence[Path],
+    pose: Mapping[str, Any],
+    progress: Callable[[], AbstractContextManager[Report]],
 ) -> Iterator["Added"]:
     """Among several files, one that cannot be read is reported and passed over."""
     from signloci.formats.pose import find_beside
+    from signloci.llm import ServerError
+    from signloci.workbench.database import StorageError
 
     failures = 0
     for path, name in paths.items():
@@ -98,7 +105,7 @@ def _add_paths(
                 added = intake.add_path(path, folder, report=report, **reading)
         except SignlociError as error:
             failures += 1
-            if failures == len(paths):
+            if failures == len(paths) or isinstance(error, ServerError | StorageError):
                 raise
             note(error)
         else:

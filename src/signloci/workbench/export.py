@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from msgspec import Struct
 
-from signloci import pipeline
+from signloci import formats, pipeline
 from signloci.document import Document, Layer, view
 from signloci.document.layers import PERSON
 from signloci.support.errors import SignlociError
@@ -77,11 +77,25 @@ def project_documents(
             else:
                 document = project.document(transcript.id)
             if tier:
-                file = project.file(transcript.file)
-                again = intake.read(file.name, project.content(file), file.choices | {"tier": tier})
-                same = (each for each in again if each.name == transcript.name_in_file)
-                document.other_tiers = next(same, again[0]).other_tiers
+                document.other_tiers = _read_again(project, transcript, tier=tier).other_tiers
             yield document
+
+
+def _read_again(project: Project, transcript: Transcript, **choices: object) -> Document:
+    file = project.file(transcript.file)
+    found = intake.read(file.name, project.content(file), file.choices | choices)
+    return next((each for each in found if each.name == transcript.name_in_file), found[0])
+
+
+def _source(project: Project, transcript: Transcript, to: str) -> object:
+    """`Document.source`, by which a writer keeps the tiers and columns that were not read."""
+    file = project.file(transcript.file)
+    was = formats.format_of(Path(file.name))
+    if was == "eaf":
+        return project.content(file)
+    if was == to == "conll" or project.is_elan(transcript.id):
+        return _read_again(project, transcript).source
+    return None
 
 
 def choose_layer(project: Project, name: str | None) -> Annotator:
@@ -170,7 +184,7 @@ class Export:
             document = layer_document(
                 project, self._models, self._person, each.id, drafts=self.drafts
             )
-            document.source = project.elan_source(each.id)
+            document.source = _source(project, each, self._to)
             if self._to == "html":
                 document.pose = project.tracks.load(each.id)
                 document.media = project.heading(each.id).media

@@ -185,7 +185,7 @@ class Merge(Intent):
     def propose(self, edit: Proposal, seen: Seen) -> str:
         entity = edit.existing(self.entity)
         title = f"merge {edit.outline.title(edit.name(entity)[0])}"
-        if self.into.nothing or self.into.unnamed:
+        if not (self.into.entity or self.into.sign) and self.into.signer is None:
             raise SignlociError("Choose the entity or the signer to merge it with.")
         into = edit.entity_of(self.into, edit.mentions(entity)[0])
         for side in (entity, into):

@@ -131,19 +131,16 @@ def _resolver(documents: list[Document]) -> _Trained:
     try:
         refit = retraining.retrain(documents)
     except SignlociError:
-        return _Trained([Result("resolver", "referent", note="No point has been answered yet.")])
-    note = "" if refit.held_out else "There are too few answers to hold any out for a score."
-    results = [
-        Result(
-            "resolver",
-            f"right {measure}",
-            *(getattr(e, measure) if refit.held_out else None for e in (refit.before, refit.after)),
-            trained_on=refit.points,
-            held_out=refit.points if refit.held_out else 0,
-            note=note,
-        )
-        for measure in ("referent", "function")
-    ]
+        note = "The resolver needs an answer to a point other than I and YOU."
+        return _Trained([Result("resolver", "right referent", note=note)])
+    results = []
+    for measure, before, after in zip(refit.before._fields, refit.before, refit.after, strict=True):
+        result = Result("resolver", f"right {measure}", trained_on=refit.points)
+        if refit.held_out:
+            result.before, result.after, result.held_out = before, after, refit.points
+        else:
+            result.note = "There are too few answers to hold any out for a score."
+        results.append(result)
     return _Trained(results, _saved(refit.save))
 
 

@@ -1,13 +1,15 @@
 """The models that make a project's suggestions: those asked for, or those that it has learned."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from signloci import coref, pipeline, tagging
+from signloci import conventions, coref, pipeline, tagging
 from signloci.document import Document, merge, stages, view
 from signloci.support import files
+from signloci.support.errors import SignlociError
 from signloci.workbench.layers import new_ids
 from signloci.workbench.numbers import Numbers
 from signloci.workbench.store import Project, sha256
@@ -34,6 +36,9 @@ class Models:
         self._folder = TemporaryDirectory(prefix="signloci-")
         self._resolvers: dict[str, Any] = {name: name for name in coref.RESOLVERS}
         self._use(self._learned() | self._asked)
+        for name in {file.choices.get("convention") for file in project.files()} - {None}:
+            with suppress(SignlociError):  # a user's own may have moved; it is asked for if needed
+                conventions.load(str(name))
 
     def close(self) -> None:
         self._folder.cleanup()
@@ -51,7 +56,12 @@ class Models:
     def _use(self, models: dict[str, Any]) -> None:
         self._models = models = {"resolver": "loci"} | models
         self.names: Names = {stage: _name(model) for stage, model in models.items()}
-        self._tagger: tagging.Tagger | None = None
+        if "tagger" in models:
+            models["tagger"] = tagging.load(models["tagger"])
+        if isinstance(models.get("translator"), Path):
+            from signloci import translation
+
+            models["translator"] = translation.load(models["translator"])
         if self.names["resolver"] != "llm":  # which is too slow to ask again after each edit
             self._resolvers[self.names["resolver"]] = models["resolver"]
 
@@ -62,15 +72,16 @@ class Models:
 
     def follower(self, transcript: int) -> stages.Stage | None:
         """The resolver that made a transcript's suggestions, if it can be run after each edit."""
-        resolver = self._resolvers.get(self._project.models_of(transcript).get("resolver", ""))
-        return coref.stage(resolver) if resolver else None
+        had = self._project.models_of(transcript)
+        resolver = self._resolvers.get(had.get("resolver", ""))
+        return coref.stage(resolver, retag="tagger" not in had) if resolver else None
 
     def annotate(self, document: Document) -> None:
+        """A tagger that the project has learned is for the convention that it learned."""
         models = dict(self._models)
-        if "tagger" in models:
-            tagger = self._tagger = self._tagger or tagging.load(models["tagger"])
-            is_meant = "tagger" in self._asked or tagger.convention == document.convention
-            models["tagger"] = tagger if is_meant else None
+        learned = None if "tagger" in self._asked else models.get("tagger")
+        if learned and learned.convention != document.convention:
+            del models["tagger"]
         pipeline.annotate(document, **models)
 
     def suggest(self, document: Document, numbers: Numbers | None = None) -> None:
@@ -92,16 +103,21 @@ class Models:
         A language model's answers are replaced only by a resolver that was asked for.
         """
         project = self._project
+        wanted = self._asked if asked_only else ("resolver", "tagger")
         for transcript in project.transcripts():
             had = project.models_of(transcript.id)
-            wanted = self._asked if asked_only else ("resolver", "tagger")
-            if all(had.get(stage) == self.names.get(stage) for stage in wanted):
-                continue
-            if had.get("resolver") == "llm" and "resolver" not in self._asked:
+            stale = {stage for stage in wanted if had.get(stage) != self.names.get(stage)}
+            if had.get("resolver") == "llm" and "resolver" not in stale & self._asked.keys():
+                stale &= {"translator"}
+            if not stale:
                 continue
             report(transcript.name)
-            document = project.document(transcript.id)
-            self.suggest(document, project.numbers(transcript.id))
+            document, names = project.document(transcript.id), self.names
+            if stale == {"translator"}:
+                stages.run(document, self._models["translator"].stage())
+                names = had | {"translator": names["translator"]}
+            else:
+                self.suggest(document, project.numbers(transcript.id))
             with project.database.transaction():
                 if transcript in project.transcripts_of(transcript.file):  # and not changed since
-                    project.put_document(transcript.id, document, self.names, as_read=False)
+                    project.put_document(transcript.id, document, names, as_read=False)

@@ -254,12 +254,11 @@ class Project:
         lay_in = self.file(found.file).path.split("/")[-len(folders) - 1 : -1]
         return tuple(folders) if lay_in == folders else ()
 
-    def elan_source(self, transcript: int) -> bytes | None:
-        """The original, if it is an ELAN file: the ELAN writer keeps all its tiers."""
-        rows = self.database.rows(
-            "SELECT file FROM transcripts WHERE id = ? AND is_elan", transcript
+    def is_elan(self, transcript: int) -> bool:
+        """Whether its file is ELAN's own, or one of ELAN's text exports."""
+        return bool(
+            self.database.rows("SELECT is_elan FROM transcripts WHERE id = ?", transcript)[0][0]
         )
-        return self.content(self.file(rows[0][0])) if rows else None
 
     # Videos
 

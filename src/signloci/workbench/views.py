@@ -12,6 +12,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from signloci.coref.llm.combining import TRACKERS
 from signloci.document import Document, Kind, Link, Sign
 from signloci.document.fields import DRAFT, ENTITY_NAME
 from signloci.workbench.labels import CONFLICT, STATUS, Clash, Labels
@@ -56,6 +57,7 @@ class Choice(Struct, omit_defaults=True, gc=False):
     sign: str = ""
     confidence: float | None = None
     reason: str = ""
+    source: str = ""  # `language model` or `tracker`, where the two differ
 
 
 class PointView(Struct, omit_defaults=True, gc=False):
@@ -63,6 +65,7 @@ class PointView(Struct, omit_defaults=True, gc=False):
     answer: str = ""
     confidence: float | None = None
     choices: tuple[Choice, ...] = ()
+    disputed: bool = False
 
 
 class EntityView(Struct, gc=False):
@@ -206,7 +209,8 @@ class _Maker:
         state = "done" if point.id in self._outline.answered else status.value if status else "open"
         choices = () if blind else tuple(self._choices(point))
         if state != "done":
-            return PointView(state, "", None if blind else point.confidence, choices)
+            is_disputed = bool(choices and choices[0].source)
+            return PointView(state, "", None if blind else point.confidence, choices, is_disputed)
         answer = "entity" if point.referent else "unnamed" if point.chain else "nothing"
         return PointView(state, answer, None, choices)
 
@@ -219,6 +223,7 @@ class _Maker:
         link = judged.link or Link()
         top = self._offer(point, judged.chain, link.antecedent)
         top.confidence, top.reason = judged.confidence, link.reason
+        top.source = "language model" if link.disputed else ""
         yield top
         offered = {judged.chain}
         for other in link.runners_up:
@@ -226,7 +231,9 @@ class _Maker:
             if key not in offered and len(offered) < _CHOICES:
                 offered.add(key)
                 choice = self._offer_sign(self.signs[other.sign])
-                choice.confidence, choice.reason = other.confidence, other.reason
+                choice.confidence = other.confidence
+                choice.reason = other.reason.removeprefix(TRACKERS)
+                choice.source = "tracker" if other.reason.startswith(TRACKERS) else ""
                 yield choice
 
     def _offer(self, point: Sign, chain: str, antecedent: int | None) -> Choice:
@@ -249,6 +256,8 @@ class _Maker:
 
     def _offer_sign(self, sign: Sign) -> Choice:
         entity = self.entities.get(sign.chain)
+        if entity and entity.signer is not None:
+            return Choice(Target(signer=entity.signer), entity.title)
         name = entity.name if entity else "" if sign.kind is Kind.POINT else sign.gloss
         return Choice(Target(sign.chain, sign.id, name), self._outline.title(name), sign.id)
 
