@@ -4,6 +4,7 @@ import csv
 import random
 from itertools import combinations
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,6 +12,7 @@ from msgspec.structs import astuple
 from scipy.optimize import linear_sum_assignment
 
 from signloci.formats import conll2012
+from signloci.formats.options import ReadOptions
 from signloci.metrics import coref_documents, coref_matching
 from signloci.metrics.coref import Scores, score
 
@@ -20,7 +22,9 @@ def test_every_row_of_the_reference_scorer(data):
     rows = list(csv.DictReader((folder / "expected.csv").read_text("utf-8").splitlines()))
     assert len(rows) == 180
     for row in rows:
-        key, response = (conll2012.read(folder / row[side], None) for side in ("key", "response"))
+        key, response = (
+            conll2012.read(folder / row[side], ReadOptions()) for side in ("key", "response")
+        )
         scores = coref_documents.compare(key, response, words_may_differ=True).scores
         expected = [float(value) for value in list(row.values())[3:]]
         if row["metric"] == "blanc":
@@ -90,7 +94,8 @@ def test_matching_is_the_best_there_is(monkeypatch, dense_cells, overlaps):
         cells = [(chance.randrange(70), chance.randrange(50)) for _ in range(overlaps)]
         weights = {cell: chance.choice([1, 1, 2, chance.random()]) for cell in cells}
         table = [[weights.get((g, p), 0) for p in range(50)] for g in range(70)]
-        assert coref_matching.best_matching(weights) == pytest.approx(best_total(table))
+        arrays = (*np.array(list(weights)).T, np.array(list(weights.values())))
+        assert coref_matching.best_matching(*arrays) == pytest.approx(best_total(table))
 
 
 def test_lea_by_hand():

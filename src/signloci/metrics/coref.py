@@ -4,16 +4,20 @@ Every score comes from one sparse table: how many mentions each gold chain share
 predicted chain. So the time grows with the mentions, not with pairs of mentions or of chains.
 """
 
-from collections import Counter
 from collections.abc import Hashable, Iterable
+from itertools import chain, count
 from typing import NamedTuple
 
+import numpy as np
 from msgspec import Struct, structs
+from numpy.typing import NDArray
 
 from signloci.metrics.coref_matching import best_matching
 
 Clusters = Iterable[Iterable[Hashable]]
 """Chains of mentions. A mention is anything that can be compared: a place, a span, an id."""
+
+Whole = NDArray[np.intp]
 
 NAMES = {
     "muc": "MUC",
@@ -113,22 +117,21 @@ class _Side(NamedTuple):
 
 def score(gold: Clusters, predicted: Clusters) -> Scores:
     """Score one document. A mention given twice counts once, in the first chain that has it."""
-    gold_of, predicted_of = _chain_of(gold), _chain_of(predicted)
-    shared = Counter(
-        [(chain, predicted_of[each]) for each, chain in gold_of.items() if each in predicted_of]
-    )
-    gold_sizes, predicted_sizes = Counter(gold_of.values()), Counter(predicted_of.values())
-    key = _side([(g, p, n) for (g, p), n in shared.items()], gold_sizes, predicted_sizes)
-    response = _side([(p, g, n) for (g, p), n in shared.items()], predicted_sizes, gold_sizes)
+    gold_of, predicted_of = _chains_by_mention(gold, predicted)
+    gold_sizes, predicted_sizes = (np.bincount(of[of >= 0]) for of in (gold_of, predicted_of))
+    in_both, width = (gold_of >= 0) & (predicted_of >= 0), max(len(predicted_sizes), 1)
+    cells, shared = np.unique(gold_of[in_both] * width + predicted_of[in_both], return_counts=True)
+    rows, columns = np.divmod(cells, width)
+    key = _side(rows, shared, gold_sizes, predicted_sizes[columns])
+    response = _side(columns, shared, predicted_sizes, gold_sizes[rows])
 
-    found = sum(shared.values())
+    found = int(shared.sum())
     links = found - len(shared)
-    together = sum(map(_pairs, shared.values()))
+    together = _pairs_within(shared)
     apart = _pairs(found) - key.pairs_of_shared - response.pairs_of_shared + together
-    by_mention = best_matching(shared)
-    by_entity = best_matching(
-        {(g, p): 2 * n / (gold_sizes[g] + predicted_sizes[p]) for (g, p), n in shared.items()}
-    )
+    by_mention = round(best_matching(rows, columns, shared.astype(float)))
+    likeness = 2 * shared / (gold_sizes[rows] + predicted_sizes[columns])
+    by_entity = best_matching(rows, columns, likeness)
     return Scores(
         muc=Counts(links, key.mentions - key.chains, links, response.mentions - response.chains),
         bcub=Counts(key.bcub, key.mentions, response.bcub, response.mentions),
@@ -146,26 +149,43 @@ def score(gold: Clusters, predicted: Clusters) -> Scores:
     )
 
 
-def _chain_of(clusters: Clusters) -> dict[Hashable, int]:
-    """Read from last to first, so that the first chain to name a mention keeps it."""
-    numbered = reversed(list(enumerate(clusters)))
-    return {mention: number for number, cluster in numbered for mention in cluster}
+def _chains_by_mention(*sides: Clusters) -> list[Whole]:
+    """For each side, the first chain that has each mention of either side, or -1."""
+    numbers: dict[Hashable, int] = {}
+    unused, found = count(), []
+    for clusters in sides:
+        chains = [each if isinstance(each, list | set) else list(each) for each in clusters]
+        mentions = np.fromiter(map(numbers.setdefault, chain.from_iterable(chains), unused), int)
+        found.append((mentions, np.repeat(np.arange(len(chains)), list(map(len, chains)))))
+    size = next(unused)
+    return [_first_of(mentions, chains, size) for mentions, chains in found]
 
 
-def _side(shared: list[tuple[int, int, int]], own: Counter[int], other: Counter[int]) -> _Side:
-    bcub = lea = 0.0
-    found = dict.fromkeys(own, 0)
-    for chain, counterpart, count in shared:
-        size = own[chain]
-        found[chain] += count
-        bcub += count * count / size
-        if size > 1:
-            lea += count * (count - 1) / (size - 1)
-        elif other[counterpart] == 1:  # LEA gives a singleton one link, to itself
-            lea += 1
-    pairs, pairs_of_shared = sum(map(_pairs, own.values())), sum(map(_pairs, found.values()))
-    return _Side(sum(own.values()), len(own), pairs, bcub, lea, pairs_of_shared)
+def _first_of(mentions: Whole, chains: Whole, size: int) -> Whole:
+    never = np.iinfo(np.intp).max
+    first = np.full(size, never)
+    np.minimum.at(first, mentions, chains)
+    return np.where(first == never, -1, first)
 
 
-def _pairs(count: int) -> int:
-    return count * (count - 1) // 2
+def _side(chains: Whole, shared: Whole, sizes: Whole, counterparts: Whole) -> _Side:
+    """Each cell of the table has its chain on this side, its count, and the other chain's size."""
+    own = sizes[chains]
+    # LEA gives a singleton one link, to itself.
+    links = np.where(own > 1, shared * (shared - 1) / np.maximum(own - 1, 1), counterparts == 1)
+    return _Side(
+        mentions=int(sizes.sum()),
+        chains=int(np.count_nonzero(sizes)),
+        pairs=_pairs_within(sizes),
+        bcub=float((shared * shared / own).sum()),
+        lea=float(links.sum()),
+        pairs_of_shared=_pairs_within(np.bincount(chains, shared).astype(np.intp)),
+    )
+
+
+def _pairs_within(sizes: Whole) -> int:
+    return int(sizes @ (sizes - 1)) // 2
+
+
+def _pairs(size: int) -> int:
+    return size * (size - 1) // 2

@@ -1,95 +1,67 @@
-"""CEAF's one-to-one matching of gold and predicted chains, on the sparse graph of overlaps."""
+"""CEAF's one-to-one matching of gold and predicted chains, on the sparse table of overlaps."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+import numpy as np
+from numpy.typing import NDArray
 
-Graph = dict[int, dict[int, float]]
-"""Each chain's overlaps. Gold chains keep their numbers; predicted chain p is ~p, below zero."""
+Chains = NDArray[np.intp]
+Weights = NDArray[np.float64]
 
-DENSE_CELLS = 250_000
-"""A component with more pairs of chains than this goes to the sparse solver."""
+DENSE_CELLS = 40_000
+"""Up to this many pairs of chains, SciPy's dense solver starts and ends sooner than its other."""
 
-
-def best_matching(weights: Mapping[tuple[int, int], float]) -> float:
-    """The greatest total weight of (gold, predicted) pairs that use no chain twice."""
-    # Where no two gold chains have the same favourite, each simply takes it.
-    favourite = dict(sorted(weights, key=weights.__getitem__))
-    if len(set(favourite.values())) == len(favourite):
-        return sum(map(weights.__getitem__, favourite.items()))
-    graph: Graph = defaultdict(dict)
-    for (gold, predicted), weight in weights.items():
-        graph[gold][~predicted] = graph[~predicted][gold] = weight
-    return _peel(graph) + sum(_solve(graph, component) for component in _components(graph))
+_SMALL_STEP = 0.1  # a round that takes out less than this share of the pairs is the last
 
 
-def _peel(graph: Graph) -> float:
-    """Take out every chain that overlaps just one other. That is exact, and seldom leaves much.
+def best_matching(gold: Chains, predicted: Chains, weights: Weights) -> float:
+    """The greatest total weight of (gold, predicted) pairs that use no chain twice.
 
-    Count the pair's weight now and take it off the partner's other overlaps: choosing one of those
-    later then gains just the difference.
+    A pair that outweighs its two chains' next best pairs together is in a best matching. Taking
+    those out first is exact, and seldom leaves much for a solver.
     """
-    total = 0.0
-    leaves = [chain for chain, overlaps in graph.items() if len(overlaps) == 1]
-    # Heaviest first: then few of a partner's overlaps outlast its first leaf.
-    leaves.sort(key=lambda chain: max(graph[chain].values()))
-    while leaves:
-        leaf = leaves.pop()
-        if not graph[leaf]:
-            continue
-        partner, gain = graph[leaf].popitem()
-        total += gain
-        overlaps = graph[partner]
-        del overlaps[leaf]
-        for other, weight in list(overlaps.items()):
-            if weight > gain:
-                overlaps[other] = graph[other][partner] = weight - gain
-            else:
-                del overlaps[other], graph[other][partner]
-                if len(graph[other]) == 1:
-                    leaves.append(other)
-        if len(overlaps) == 1:
-            leaves.append(partner)
+    order = np.argsort(-weights, kind="stable")
+    gold, predicted, weights, total = gold[order], predicted[order], weights[order], 0.0
+    while before := len(weights):
+        sure = weights >= _next_best(gold, weights) + _next_best(predicted, weights)
+        total += float(weights[sure].sum())
+        left = _avoids(gold, sure) & _avoids(predicted, sure)
+        gold, predicted, weights = gold[left], predicted[left], weights[left]
+        if len(weights) > (1 - _SMALL_STEP) * before:
+            return total + _solve(gold, predicted, weights)
     return total
 
 
-def _components(graph: Graph) -> Iterator[list[int]]:
-    seen: set[int] = set()
-    for start, overlaps in graph.items():
-        if overlaps and start not in seen:
-            seen.add(start)
-            component = [start]
-            for chain in component:
-                fresh = [other for other in graph[chain] if other not in seen]
-                seen.update(fresh)
-                component += fresh
-            yield component
+def _next_best(chains: Chains, weights: Weights) -> Weights:
+    """For a chain's first pair, the weight of its next best. For its other pairs, infinity."""
+    places = np.arange(len(chains))
+    first = np.full(chains.max() + 1, len(chains))
+    np.minimum.at(first, chains, places)
+    is_later = first[chains] != places
+    second = np.zeros(len(first))
+    np.maximum.at(second, chains[is_later], weights[is_later])
+    return np.where(is_later, np.inf, second[chains])
 
 
-def _solve(graph: Graph, component: list[int]) -> float:
-    golds = [chain for chain in component if chain >= 0]
-    predicted = [chain for chain in component if chain < 0]
-    solver = _dense if len(golds) * len(predicted) <= DENSE_CELLS else _sparse
-    pairs = solver([graph[gold] for gold in golds], predicted)
-    return sum(graph[golds[row]].get(predicted[column], 0.0) for row, column in pairs)
+def _avoids(chains: Chains, taken: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    is_free = np.ones(chains.max() + 1, bool)
+    is_free[chains[taken]] = False
+    return is_free[chains]
 
 
-def _dense(rows: list[dict[int, float]], columns: list[int]) -> Iterator[tuple[int, int]]:
-    from scipy.optimize import linear_sum_assignment
+def _solve(gold: Chains, predicted: Chains, weights: Weights) -> float:
+    rows, columns = (np.unique(chains, return_inverse=True)[1] for chains in (gold, predicted))
+    height, width = rows.max() + 1, columns.max() + 1
+    if height * width <= DENSE_CELLS:
+        from scipy.optimize import linear_sum_assignment
 
-    table = [[row.get(column, 0.0) for column in columns] for row in rows]
-    return zip(*linear_sum_assignment(table, maximize=True), strict=True)
+        table = np.zeros((height, width))
+        table[rows, columns] = weights
+        return float(table[linear_sum_assignment(table, maximize=True)].sum())
 
-
-def _sparse(rows: list[dict[int, float]], columns: list[int]) -> Iterator[tuple[int, int]]:
-    """The solver must match every row, so each gets a spare column of its own, worth nothing."""
-    from scipy.sparse import csr_matrix
+    from scipy.sparse import csr_matrix, hstack, identity
     from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
-    column_of = {chain: column for column, chain in enumerate(columns)}
-    cells = [(i, column_of[chain], w) for i, row in enumerate(rows) for chain, w in row.items()]
-    cells += [(i, len(columns) + i, 0.0) for i in range(len(rows))]
-    at_row, at_column, weights = zip(*cells, strict=True)
-    ceiling = max(weights) + 1
-    costs = csr_matrix(([ceiling - weight for weight in weights], (at_row, at_column)))
-    pairs = zip(*min_weight_full_bipartite_matching(costs), strict=True)
-    return ((row, column) for row, column in pairs if column < len(columns))
+    # This solver must match every row, so each gets a spare column that is worth nothing.
+    ceiling = weights.max() + 1
+    pairs = csr_matrix((ceiling - weights, (rows, columns)))
+    costs = hstack([pairs, ceiling * identity(height)], format="csr")
+    return float(ceiling * height - costs[min_weight_full_bipartite_matching(costs)].sum())
