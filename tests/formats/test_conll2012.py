@@ -52,7 +52,7 @@ def test_what_is_written():
     document.signs[0].gloss, document.signs[0].upos = "BIG\tCAT 1", "NOUN"
     assert written(document).replace("\t", " ").splitlines() == [
         "#begin document (my story); part 000",
-        "my_story 0 0 BIG_CAT_1 NOUN * - - draft:e1:- A * (7)",
+        "my_story 0 0 BIG_CAT_1 NOUN * - - draft:69:- A * (7)",
         "my_story 0 1 $INDEX1 - * - - - A * (7)",
         "",
         "my_story 0 0 YOU1 - * - - - B * (1)",

@@ -53,11 +53,12 @@ def take(document: Document) -> None:
 
 def _changed(signs: list[Sign], before: dict[str, list[Any]]) -> list[int]:
     places: set[int] = set()
-    for name, blank in BLANK.items():
-        now = list(map(getattr, signs, repeat(name)))
-        if now != before[name] if name in before else now.count(blank) < len(now):
-            differs = map(ne, now, before.get(name) or repeat(blank))
-            places.update(compress(range(len(now)), differs))
+    now = view.attributes(signs)
+    for name in now.keys() | before.keys():
+        if now.get(name) != before.get(name):
+            blank = repeat(BLANK[name])
+            differs = map(ne, now.get(name, blank), before.get(name, blank))
+            places.update(compress(range(len(signs)), differs))
     return sorted(places)
 
 

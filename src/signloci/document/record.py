@@ -12,7 +12,7 @@ so that a name which is erased does not live on in it, and Find and Replace cann
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
@@ -20,11 +20,8 @@ from zlib import crc32
 
 from msgspec.structs import replace
 
-from signloci.document.fields import DRAFT, LABELS, plain
-from signloci.document.layers import (
-    Record,
-    combined,
-)
+from signloci.document.fields import DRAFT, LABELS, Field, plain
+from signloci.document.layers import Record, combined
 from signloci.document.transcript import NOBODY, SLOTS, Document, Sign, Utterance
 
 BY_MODEL, FROM_INPUT, CORRECTED = ":", "+", "!"
@@ -72,6 +69,29 @@ def parse(marks: str) -> dict[str, Mark]:
 def by_model(code: str, value: str) -> str:
     """The mark for a text that signloci wrote."""
     return f"{code}{BY_MODEL}{fingerprint(value)}"
+
+
+class _ModelMarks(dict[str, str]):
+    """One field's part of a sign's marks, by value, where a model wrote just that value."""
+
+    def __init__(self, field: Field) -> None:
+        super().__init__({"": ""})
+        self.field = field
+
+    def __missing__(self, value: str) -> str:
+        is_normal = self.field.tidy(plain(value)) == value
+        self[value] = "." + by_model(self.field.code, value) if is_normal else "?"
+        return self[value]
+
+
+def model_marks(columns: Mapping[str, Sequence[str]], count: int) -> list[str]:
+    """The marks that each of `count` signs would have if a model had written all these labels."""
+    parts = [
+        map(_ModelMarks(LABELS[name]).__getitem__, columns[name])
+        for name in SLOTS
+        if name in columns
+    ]
+    return [text[1:] for text in map("".join, zip(*parts, strict=True))] or [""] * count
 
 
 def is_as_written(value: str, marks: str, code: str) -> bool:

@@ -1,7 +1,7 @@
 """From the labels and marks that a file has to layers: whose each label is, and what was edited."""
 
 from collections.abc import Callable, Collection, Iterator
-from itertools import repeat
+from itertools import compress
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -25,9 +25,10 @@ from signloci.document.record import (
     NO_LABEL,
     Mark,
     fingerprint,
+    model_marks,
     parse,
 )
-from signloci.document.transcript import SLOTS, Document, Sign, Utterance
+from signloci.document.transcript import SLOTS, Document, Shown, Sign, Utterance
 
 _slots_of = attrgetter(*SLOTS)
 
@@ -79,19 +80,21 @@ class _Settling:
     def run(self) -> None:
         document, signs = self.document, self.signs
         ids = view.identify(document, signs)
-        for name in (*SLOTS, *EVIDENCE):
-            values = list(map(getattr, signs, repeat(name)))
-            if values.count(view.BLANK[name]) < len(values):
-                pairs = zip(ids, values, strict=True)
-                self.suggested[name] = {id: value for id, value in pairs if value or value == 0}
+        read = view.attributes(signs)
+        for name in filter(read.__contains__, SLOTS):
+            self.suggested[name] = dict(compress(zip(ids, read[name], strict=True), read[name]))
+        for name in filter(read.__contains__, EVIDENCE):
+            pairs = zip(ids, read[name], strict=True)
+            self.suggested[name] = {id: value for id, value in pairs if value is not None}
         self.chains = {fingerprint(id): id for id in set(self.suggested.get("chain", {}).values())}
         known: dict[object, list[_Step]] = {}
-        for sign in signs:
-            key = sign if sign.more else (_slots_of(sign), sign.marks, sign.human)
-            if (steps := known.get(key)) is None:
-                steps = known[key] = list(self._steps(sign))
-            for step in steps:
-                self._take(sign.id, *step)
+        for sign, unedited in zip(signs, model_marks(read, len(signs)), strict=True):
+            if sign.marks != unedited or sign.human or sign.more:
+                key = sign if sign.more else (_slots_of(sign), sign.marks, sign.human)
+                if (steps := known.get(key)) is None:
+                    steps = known[key] = list(self._steps(sign))
+                for step in steps:
+                    self._take(sign.id, *step)
             sign.marks = ""
         for utterance in document.utterances:
             if utterance.drafts or utterance.marks:
@@ -100,7 +103,7 @@ class _Settling:
         checked = [self.given, self.corrected, self.edited]
         document.layers = with_values([*self._model_layers(), *checked])
         document.history = self.history if self.is_ours else None
-        document.shown = None
+        document.shown = Shown(signs, ids, read, {})
         view.show(document)
         if self.odd:
             document.notes.append(

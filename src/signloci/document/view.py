@@ -48,6 +48,12 @@ def show(document: Document) -> None:
     document.shown = Shown(signs, ids, values, _show_drafts(document, columns, checked))
 
 
+def attributes(signs: Sequence[Sign]) -> dict[str, list[Any]]:
+    """What stands on the signs now, less the attributes that are blank on all."""
+    columns = ((name, list(map(getattr, signs, repeat(name)))) for name in BLANK)
+    return {name: values for name, values in columns if values.count(BLANK[name]) < len(values)}
+
+
 def checked_labels(document: Document) -> Columns:
     """The labels that count as a person's."""
     return _checked(document, document.signs_and_twins)[0]

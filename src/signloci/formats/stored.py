@@ -60,11 +60,11 @@ def encode(value: object) -> bytes:
 
 
 def decode(data: bytes | str, kind: type[_Stored], path: Path | str, place: str) -> _Stored:
-    if kind is not Versioned and issubclass(kind, Versioned):
-        decode(data, Versioned, path, place)  # first: a later version may change any other field
     try:
         found = msgspec.json.decode(data, type=kind)
     except (msgspec.MsgspecError, RecursionError, UnicodeError) as error:
+        if kind is not Versioned and issubclass(kind, Versioned):
+            decode(data, Versioned, path, place)  # a later version may change any other field
         raise SignlociError(
             f"the JSON is cut off, damaged or not signloci's ({error}).",
             "Use a backup, or write the file again from the transcript.",

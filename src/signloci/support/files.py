@@ -44,7 +44,6 @@ _WRITE_REMEDIES = {
     errno.ENOSPC: "Free some space, or choose another disk.",
     errno.ENAMETOOLONG: "Choose a shorter name.",
 }
-_LINE_END = re.compile(r"\r\n?|\n")
 
 
 def is_gzipped(path: Path) -> bool:
@@ -182,7 +181,7 @@ def split_lines(text: str, path: Path | str) -> list[str]:
             "Split it into smaller files.",
             path=path,
         )
-    lines = _LINE_END.split(text) if "\r" in text else text.split("\n")
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     if not lines[-1]:
         lines.pop()
     longest = max(lines, key=len, default="")

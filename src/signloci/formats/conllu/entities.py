@@ -8,6 +8,7 @@ as long as their mention exists.
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from signloci import mentions
@@ -51,9 +52,11 @@ def single_chain(brackets: str) -> str:
     return chain_of(found[1]) if found else ""
 
 
-def less_ours(brackets: str) -> str:
-    """Our brackets are made anew at each writing."""
-    return "".join(chunk for chunk in _CHUNK.findall(brackets) if not _OUR_ID.search(chunk))
+@lru_cache(maxsize=2**12)
+def read_ours(brackets: str) -> tuple[str, str]:
+    """The `single_chain`, and other people's brackets. Ours are made anew at each writing."""
+    theirs = (chunk for chunk in _CHUNK.findall(brackets) if not _OUR_ID.search(chunk))
+    return single_chain(brackets), "".join(theirs)
 
 
 def mentions_of(signs: Sequence[Sign]) -> list[Mention]:

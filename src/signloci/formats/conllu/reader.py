@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from urllib.parse import unquote
 
 from msgspec.structs import replace
 
@@ -22,7 +23,7 @@ FIELDS = "conllu.entity_fields"
 
 # The sign treebanks have no `# newdoc`. Their ids read `STORY#012` and `STORY:20:29`.
 _PREFIX = re.compile(r"([^#]+)#\d.*|([^:]+):\d+:\d+")
-_EXTRA_COLUMNS = tuple(zip(words.COLUMNS, (1, 4, 5, 6, 7), strict=True))  # from FORM
+_NO_SYNTAX = ("_",) * len(words.COLUMNS)
 _OTHER_NODE = re.compile(r"\d+[-.]\d+")
 _NOT_IN_IDS = re.compile(r"[\s#/\x00]")
 # Anything but the mentions of one sign that signloci writes, which are read word by word.
@@ -124,7 +125,10 @@ class _Reader:
         self.has_newdoc = False
         self.fields = entities.FIELDS
         self.count = 0
-        self.known: dict[str, Sign] = {}  # word lines repeat, and copying beats parsing
+        self.known: dict[str, Sign] = {}
+        self.attributes = {
+            key: known for key, known in words.parsers().items() if hasattr(Sign, known[0])
+        } | {words.RECORD: ("marks", str), words.CHECKED: ("human", record.names_in)}
 
     def add(self, start: int, above: list[str], rows: list[str]) -> None:
         found = comments.parse(above)
@@ -179,8 +183,6 @@ class _Reader:
         document.extra["linear"] = "yes"
         if not ours and self.fields != entities.FIELDS:
             document.extra[FIELDS] = self.fields
-        if ours != self.ours:
-            self.known.clear()
         self.ours, self.count = ours, 0
         self.documents.append(document)
         return document
@@ -199,7 +201,7 @@ class _Reader:
     def _signs(self, start: int, rows: list[str], signer: str) -> list[Sign]:
         signs: list[Sign] = []
         others: list[str] = []
-        known = self.known.get
+        word = self._word if self.ours else self._known_word
         if rows == [f"1\t{words.PLACEHOLDER}"]:
             return signs
         for number, row in enumerate(rows, start):
@@ -208,9 +210,7 @@ class _Reader:
                 self._check_other(id, row, len(signs) + 1, number)
                 others.append(row)
                 continue
-            sign = replace(known(columns) or self._word(columns, number))
-            if sign.extra:
-                sign.extra = sign.extra.copy()
+            sign = word(columns, number)
             if others:
                 sign.extra = (sign.extra or {}) | {words.BEFORE: "\n".join(others)}
                 others = []
@@ -230,38 +230,58 @@ class _Reader:
         columns = line.split("\t")
         if len(columns) != 9:
             raise self._wrong_columns(len(columns) + 1, number)
-        form, _, upos, xpos, *_, misc = columns
+        form, lemma, upos, xpos, feats, head, deprel, deps, misc = columns
         sign = Sign(form, upos="" if upos == "_" else upos, xpos="" if xpos == "_" else xpos)
-        sign.extra = {key: columns[at] for key, at in _EXTRA_COLUMNS if columns[at] != "_"} or None
-        if misc != "_":
-            self._apply_misc(sign, misc, number)
-        if len(self.known) < _REMEMBERED_WORDS and f"{words.REST}=" not in misc:
-            self.known[line] = sign
+        if (syntax := (lemma, feats, head, deprel, deps)) != _NO_SYNTAX:
+            pairs = zip(words.COLUMNS, syntax, strict=True)
+            sign.extra = {key: value for key, value in pairs if value != "_"}
+        items = [] if misc == "_" else misc.split("|")
+        if items := self._less_our_items(sign, items) if self.ours else items:
+            self._apply_misc(sign, items, number)
         return sign
 
-    def _apply_misc(self, sign: Sign, misc: str, number: int) -> None:
+    def _known_word(self, line: str, number: int) -> Sign:
+        """In a treebank word lines repeat, and copying beats parsing."""
+        if (known := self.known.get(line)) is None:
+            known = self._word(line, number)
+            if len(self.known) < _REMEMBERED_WORDS and f"{words.REST}=" not in line:
+                self.known[line] = known
+        return replace(known, extra=known.extra and known.extra.copy())
+
+    def _apply_misc(self, sign: Sign, items: list[str], number: int) -> None:
         kept = []
-        for item in misc.split("|"):
+        for item in items:
+            key, _, value = item.partition("=")
             if field := words.parse_item(item):
                 (Sign.set_label if field[0] in LABELS else setattr)(sign, *field)
-                if not self.ours:
-                    kept.append(item)
-                continue
-            key, _, value = item.partition("=")
-            if key == words.RECORD:
+                kept += [] if self.ours else [item]
+            elif key == words.RECORD:
                 sign.marks = value
-            elif key == words.CHECKED and self.ours:
-                sign.human = record.names_in(value)
             elif key == words.REST:
                 rest = stored.decode(value, words.Rest, self.path, f"line {number}")
                 words.apply_rest(sign, rest)
             elif self.ours and key == "Entity":
-                sign.chain = entities.single_chain(value)
-                kept += [f"Entity={theirs}"] if (theirs := entities.less_ours(value)) else []
-            elif not (self.ours and key == "Kind"):
+                sign.chain, theirs = entities.read_ours(value)
+                kept += [f"Entity={theirs}"] if theirs else []
+            else:
                 kept.append(item)
         if kept:
             sign.extra = (sign.extra or {}) | {words.MISC: "|".join(kept)}
+
+    def _less_our_items(self, sign: Sign, items: list[str]) -> list[str]:
+        """Put on the sign the items that are just an attribute, and return the others."""
+        others, attributes = [], self.attributes
+        for item in items:
+            key, _, text = item.partition("=")
+            if key in attributes:
+                name, parse = attributes[key]
+                try:
+                    setattr(sign, name, parse(unquote(text) if "%" in text else text))
+                except ValueError:
+                    others.append(item)
+            elif key != "Kind":
+                others.append(item)
+        return others
 
     def _add_mentions(self, signs: list[Sign], rows: list[str]) -> None:
         miscs = (row.rpartition("\t")[2] for row in rows if row.partition("\t")[0].isdecimal())

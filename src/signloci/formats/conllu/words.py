@@ -49,6 +49,7 @@ class Rest(Struct, omit_defaults=True):
 _NOTHING = Rest()
 
 
+@lru_cache(maxsize=2**12)
 def _finite(text: str) -> float:
     if not math.isfinite(number := float(text)):
         raise ValueError(text)
@@ -58,12 +59,12 @@ def _finite(text: str) -> float:
 _ITEMS: dict[str, tuple[str, Callable[[str], Any]]] = {
     "AlignBegin": ("start_ms", int),
     "AlignEnd": ("end_ms", int),
-    "Signer": ("signer", unquote),
-    "Hand": ("hand", Hand),
-    "SignId": ("id", unquote),
-    "Gloss": ("second_gloss", unquote),
-    "Mouthing": ("mouthing", unquote),
-    "RoleShift": ("role_shift", unquote),
+    "Signer": ("signer", str),
+    "Hand": ("hand", lru_cache(maxsize=16)(Hand)),
+    "SignId": ("id", str),
+    "Gloss": ("second_gloss", str),
+    "Mouthing": ("mouthing", str),
+    "RoleShift": ("role_shift", str),
     "TagConfidence": ("tag_confidence", _finite),
     "Confidence": ("confidence", _finite),
 }
@@ -71,16 +72,23 @@ _SLOT_ITEMS = [LABELS[name] for name in SLOTS if LABELS[name].misc]
 _item_values = attrgetter(*(field for field, _ in _ITEMS.values()))
 
 
+Parsers = dict[str, tuple[str, Callable[[str], Any]]]
+"""By key of MISC: the attribute or label of a sign that it holds, and how to read the text."""
+
+
+def parsers() -> Parsers:
+    return _ITEMS | {field.misc: (field.name, str) for field in LABELS.values() if field.misc}
+
+
 @lru_cache(maxsize=2**14)
 def parse_item(item: str) -> tuple[str, Any] | None:
     """The field and value in an item of MISC, or None if writing them would not give it back."""
     key, _, text = item.partition("=")
-    label = next((field.name for field in LABELS.values() if key and field.misc == key), "")
-    if not (text and (label or key in _ITEMS)):
+    if not (text and (known := parsers().get(key))):
         return None
-    field, parse = _ITEMS.get(key) or (label, unquote)
+    field, parse = known
     try:
-        value = parse(text)
+        value = parse(unquote(text))
     except ValueError:
         return None
     same = _text_item(key, value) == item if isinstance(value, str) else str(value) == text

@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import compress, repeat
 from pathlib import Path
 from statistics import median
 
@@ -59,7 +60,7 @@ class Body:
         plain = _OF_THE_TRANSCRIPT | {"by_model": "marks"}
         plain |= {key: name for key, name in labels.items() if self.header.ours and name in SLOTS}
         self._about_signs = [
-            (at, role, role.hand, plain.get(role.holds))
+            (at, role, plain.get(role.holds))
             for at, role in roles
             if role.holds in (*plain, *labels, *_ABOUT_SIGNS)
         ]
@@ -80,8 +81,9 @@ class Body:
         at = self.places.get(holds)
         return "" if at is None else row.cells[at]
 
-    def column(self, holds: str) -> list[str]:
-        return [self.cell(row, holds) for row in self.rows]
+    def column(self, holds: str, rows: Sequence[Row] | None = None) -> list[str]:
+        rows, at = self.rows if rows is None else rows, self.places.get(holds)
+        return [""] * len(rows) if at is None else [row.cells[at] for row in rows]
 
     def fill_down(self, holds: str) -> None:
         """People write a name once, or merge its cells, and leave the rows below it empty."""
@@ -115,7 +117,9 @@ class Body:
         if self.header.ours and not _NA.isdisjoint(self.column("signloci") + self.column("xpos")):
             kinds = {role.holds for role in self.header.roles} - {"gloss"}
         for at, role in enumerate(self.header.roles):
-            for row in self.rows if role.holds in kinds else ():
+            if role.holds not in kinds or _NA.isdisjoint([row.cells[at] for row in self.rows]):
+                continue
+            for row in self.rows:
                 if row.cells[at] in _NA and not self._is_glossed_so(row, role, row.cells[at]):
                     row.cells[at] = ""
 
@@ -125,7 +129,10 @@ class Body:
     def drop_rows_without(self, *kinds: str) -> None:
         """Totals, units and remarks below or among the data."""
         places = [at for at, role in enumerate(self.header.roles) if role.holds in kinds]
-        empty = {row.number for row in self.rows if not any(map(row.cells.__getitem__, places))}
+        rows = self.rows
+        for at in places:
+            rows = [row for row in rows if not row.cells[at]]
+        empty = {row.number for row in rows}
         if empty:
             self.rows = [row for row in self.rows if row.number not in empty]
             self.notes.append(
@@ -145,38 +152,42 @@ class Body:
             if row.cells[at] and role.holds == holds:
                 yield role.language or "und", row.cells[at]
 
-    def signs(self, row: Row) -> list[Sign]:
-        """Where a row is a sign: one for each gloss column that is filled."""
-        signs = []
+    def signs(self, rows: Sequence[Row]) -> list[list[Sign]]:
+        """Where a row is a sign: for each row, one for each gloss column that is filled."""
+        found: list[list[Sign]] = [[] for _ in rows]
         for at, role in self.glosses:
-            if gloss := row.cells[at]:
-                signer = role.signer or self.cell(row, "signer")
-                sign = Sign(gloss, signer, *self.times(row), role.hand)
-                if hand := self.cell(row, "hand"):
-                    named = self._paired_hands.get(hand) or _hand(hand)
-                    sign.hand = role.hand or named
-                    sign.extra = None if named else {"hand": hand}
-                self._describe(sign, row)
-                signs.append(sign)
+            glosses = [row.cells[at] for row in rows]
+            signs = self._signs(list(compress(rows, glosses)), filter(None, glosses), role)
+            for own, sign in zip(compress(found, glosses), signs, strict=True):
+                own.append(sign)
+        return found
+
+    def _signs(self, rows: list[Row], glosses: Iterable[str], role: Role) -> list[Sign]:
+        signers = repeat(role.signer) if role.signer else self.column("signer", rows)
+        signs = list(map(Sign, glosses, signers, *self._spans(rows), repeat(role.hand)))
+        for sign, hand in _filled(signs, self.column("hand", rows)):
+            named = self._paired_hands.get(hand) or _hand(hand)
+            sign.hand = role.hand or named
+            sign.extra = None if named else {"hand": hand}
+        for at, about, field in self._about_signs:
+            cells = [row.cells[at] for row in rows]
+            if about.hand:
+                pairs = zip(signs, cells, strict=True)
+                cells = [cell if sign.hand == about.hand else "" for sign, cell in pairs]
+            if field:
+                for sign, value in _filled(signs, cells):
+                    setattr(sign, field, value)
+            elif at in self._labels:
+                for sign, row in compress(zip(signs, rows, strict=True), cells):
+                    self._give(sign, at, row)
+            else:
+                _describe(_filled(signs, cells), about)
         return signs
 
-    def _describe(self, sign: Sign, row: Row) -> None:
-        cells = row.cells
-        for at, role, hand, field in self._about_signs:
-            if not (value := cells[at]) or (hand and hand != sign.hand):
-                continue
-            if field:
-                setattr(sign, field, value)
-            elif at in self._labels:
-                self._give(sign, at, row)
-            elif role.holds == "pos":
-                tokens.give_tag(sign, value)
-            elif role.holds == "extra":
-                sign.extra = (sign.extra or {}) | {role.key: value}
-            elif role.holds == "reason":
-                sign.link = Link(reason=value)
-            else:
-                setattr(sign, role.holds, _confidence(value))
+    def _spans(self, rows: list[Row]) -> Iterable[Sequence[int | None]]:
+        """The starts, and the ends."""
+        starts, ends = self.column("start_ms", rows), self.column("end_ms", rows)
+        return self.clock.whole_spans(starts, ends) or zip(*map(self.times, rows), strict=True)
 
     def _give(self, sign: Sign, at: int, row: Row) -> None:
         field = LABELS[self._labels[at]]
@@ -205,6 +216,22 @@ class Body:
                 place=f"row {row.number}",
             )
         return Row(row.number, (row.cells + [""] * width)[:width])
+
+
+def _filled(signs: list[Sign], cells: list[str]) -> Iterator[tuple[Sign, str]]:
+    return zip(compress(signs, cells), filter(None, cells), strict=True)
+
+
+def _describe(cells: Iterable[tuple[Sign, str]], role: Role) -> None:
+    for sign, value in cells:
+        if role.holds == "pos":
+            tokens.give_tag(sign, value)
+        elif role.holds == "extra":
+            sign.extra = (sign.extra or {}) | {role.key: value}
+        elif role.holds == "reason":
+            sign.link = Link(reason=value)
+        else:
+            setattr(sign, role.holds, _confidence(value))
 
 
 @lru_cache(maxsize=256)

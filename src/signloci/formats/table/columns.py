@@ -84,7 +84,7 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> Header | None:
     """The row that names a gloss column, and the most other columns."""
     best = None
     for place, (_, names) in enumerate(rows[:HEADER_ROWS]):
-        if sum(map(times.is_time, names)) >= 2 and not _is_ours(names):
+        if sum(map(times.is_time, names)) >= 2 and not is_ours(names):
             continue
         header = header_at(place, rows, options)
         if header.all("gloss") and (best is None or header.merit() > best.merit()):
@@ -183,14 +183,14 @@ def convention_for(names: Sequence[str], options: ReadOptions) -> Convention:
     return conventions.by_tiers(names)
 
 
-def _is_ours(names: list[str]) -> bool:
+def is_ours(names: list[str]) -> bool:
     found = set(map(_squeezed, names))
     return "gloss" in found and ("bymodel" in found or found >= {"utterance", "lexical", "kind"})
 
 
 def header_at(place: int, rows: Sequence[Row], options: ReadOptions) -> Header:
     names = rows[place].cells
-    ours = _is_ours(names)
+    ours = is_ours(names)
     ranked = [(_our_role(name), 0) for name in names] if ours else _ranked_roles(names, options)
     named = {} if ours else _named(names, [role for role, _ in ranked], options)
     replaced = {role.holds for role in named.values()}

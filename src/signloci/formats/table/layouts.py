@@ -77,11 +77,8 @@ def from_sign_rows(
     body: Body, rows: Sequence[Row], document: Document, pause: float | None = None
 ) -> None:
     """Utterances are told by their ids, or else by time, or else by translation and signer."""
-    signed = [(row, body.signs(row)) for row in rows]
+    signed = list(zip(rows, body.signs(rows), strict=True))
     signs = [sign for _, each in signed for sign in each]
-    for row, each in signed if "role_shift" in body.places else ():
-        for sign in each:
-            sign.role_shift = body.cell(row, "role_shift")
     has_times = all(sign.start_ms is not None and sign.end_ms is not None for sign in signs)
     if any(body.cell(row, "utterance") for row in rows):
         document.utterances = _by_id(body, signed)

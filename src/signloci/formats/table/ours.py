@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
+from functools import lru_cache
+from itertools import compress, pairwise
 
 from signloci import conventions
 from signloci.document import LABELS, Document, Kind, Sign, Utterance, record
@@ -14,17 +15,21 @@ from signloci.formats.table import writer
 from signloci.formats.table.body import Body
 from signloci.formats.table.cells import Row
 from signloci.formats.table.layouts import add_texts
-from signloci.formats.table.schema import KIND_CODE, LATER_ROW_CODE
+from signloci.formats.table.schema import KIND_CODE, LATER_ROW_CODE, ROW_MARKS
 
-_IN_FIRST_ROW = ("translation", "draft", "utterance_start_ms", "utterance_end_ms")
+_IN_FIRST_ROW = ("translation", "draft", "utterance_start_ms", "utterance_end_ms", "signloci")
+_NOTHING_ASIDE = writer.Aside()
 
 
 def undo_sorting(body: Body) -> None:
     """Back to the order of `position`. A new row has none, and goes with the row above it."""
-    shared = [body.places.get(holds) for holds in ("position", "document", "utterance", "signer")]
+    if (position := body.places.get("position")) is None:
+        return
+    kinds = ("position", "document", "utterance", "signer")
+    shared = [body.places[holds] for holds in kinds if holds in body.places]
     for above, row in pairwise(body.rows):
-        if "position" in body.places and not body.cell(row, "position"):
-            for at in (at for at in shared if at is not None):
+        if not row.cells[position]:
+            for at in shared:
                 row.cells[at] = row.cells[at] or above.cells[at]
     positions = [
         int(cell) if cell.isdecimal() and len(cell) < 16 else 0 for cell in body.column("position")
@@ -35,56 +40,73 @@ def undo_sorting(body: Body) -> None:
 
 def from_our_rows(body: Body, rows: Sequence[Row], document: Document) -> None:
     document.extra["linear"] = "yes"
-    asides = {row.number: _aside(body, row) for row in rows if body.cell(row, "signloci")}
-    first = next((aside for aside in asides.values() if aside.document), writer.Aside())
+    asides = {
+        row.number: _aside(body, row) for row in compress(rows, body.column("signloci", rows))
+    }
+    first = next((aside for aside in asides.values() if aside.document), _NOTHING_ASIDE)
     if first.document:
         _restore(document, first.document)
     is_old = _is_version_1(body, rows, first.document)
     groups: defaultdict[str, list[Row]] = defaultdict(list)
-    for row in rows:
-        groups[body.cell(row, "utterance")].append(row)
-    row_of: dict[Sign, Row] = {}
+    for row, id in zip(rows, body.column("utterance", rows), strict=True):
+        groups[id].append(row)
+    signs_in = _signs_by_row(body, rows)
+    first_rows = _first_rows(body, rows)
     for id, group in groups.items():
-        utterance = _utterance(body, id, group, row_of)
-        aside = next((asides[row.number] for row in group if row.number in asides), writer.Aside())
-        utterance.marks = version1.draft_marks(aside.drafts) if is_old else aside.drafts
+        signs = [sign for row in group for sign in signs_in[row.number]]
+        utterance = Utterance(signs, body.cell(group[0], "signer"), id=id)
+        aside = _NOTHING_ASIDE
+        for row in group:
+            if row.number in first_rows:
+                _describe(body, row, utterance)
+                aside = asides.get(row.number, aside) if aside is _NOTHING_ASIDE else aside
+        if not (utterance.translations or utterance.drafts):
+            _check_first_row(body, group)
+        utterance.marks = version1.draft_marks(aside.drafts) if is_old else dict(aside.drafts)
         _move_extra(body, group, utterance, first.utterance_columns)
         document.utterances += [*aside.before, utterance, *aside.after]
     about = first.document and first.document.record
     if is_old:
         about = _upgrade(document)
     elif "by_model" in body.places:
-        _check_kinds(body, document, row_of)
+        _check_kinds(body, rows, document)
     absent = {field.name for field in LABELS.values() if field.column not in body.places}
     drafted = {DRAFT + role.language for _, role in body.header.all("draft")}
     absent |= {DRAFT + code for each in document.utterances for code in each.marks} - drafted
 
     def place(sign: Sign, field: Field) -> str:
-        return body.place_of(row_of[sign], field.column)
+        row = next(row for row in rows if sign in signs_in[row.number])
+        return body.place_of(row, field.column)
 
     has_marks = "by_model" in body.places
     stored.settle(document, (about or Record()) if has_marks else None, body.path, place, absent)
 
 
-def _utterance(body: Body, id: str, rows: list[Row], row_of: dict[Sign, Row]) -> Utterance:
-    utterance = Utterance(signer=body.cell(rows[0], "signer"), id=id)
+def _signs_by_row(body: Body, rows: Sequence[Row]) -> dict[int, list[Sign]]:
+    found = body.signs(rows)
+    for signs, checked in zip(found, body.column("checked", rows), strict=True):
+        for sign in signs:
+            sign.marks = sign.marks.partition(ROW_MARKS)[0]
+            if checked:
+                sign.human = record.names_in(checked)
+    return {row.number: signs for row, signs in zip(rows, found, strict=True)}
+
+
+def _first_rows(body: Body, rows: Sequence[Row]) -> set[int]:
+    """The numbers of the rows that say something about their whole utterance."""
     about = [at for at, role in enumerate(body.header.roles) if role.holds in _IN_FIRST_ROW]
-    for row in rows:
-        checked = body.cell(row, "checked")
-        for sign in body.signs(row):
-            utterance.signs.append(sign)
-            sign.human, row_of[sign] = record.names_in(checked), row
-        if any(map(row.cells.__getitem__, about)):
-            add_texts(body, row, utterance)
-            start, end = body.cell(row, "utterance_start_ms"), body.cell(row, "utterance_end_ms")
-            if start or end:
-                utterance.start_ms = body.clock.read(start, row.number)
-                utterance.end_ms = body.clock.read(end, row.number)
-            confirmed = (code for code in utterance.drafts if DRAFT + code in checked.split())
-            utterance.reworded |= dict.fromkeys(confirmed, "")
-    if not (utterance.translations or utterance.drafts):
-        _check_first_row(body, rows)
-    return utterance
+    return {row.number for at in about for row in rows if row.cells[at]}
+
+
+def _describe(body: Body, row: Row, utterance: Utterance) -> None:
+    add_texts(body, row, utterance)
+    start, end = body.cell(row, "utterance_start_ms"), body.cell(row, "utterance_end_ms")
+    if start or end:
+        utterance.start_ms = body.clock.read(start, row.number)
+        utterance.end_ms = body.clock.read(end, row.number)
+    for code in utterance.drafts:
+        if DRAFT + code in body.cell(row, "checked").split():
+            utterance.reworded[code] = ""
 
 
 def _check_first_row(body: Body, rows: list[Row]) -> None:
@@ -98,24 +120,32 @@ def _check_first_row(body: Body, rows: list[Row]) -> None:
         )
 
 
-def _check_kinds(body: Body, document: Document, row_of: dict[Sign, Row]) -> None:
+def _check_kinds(body: Body, rows: Sequence[Row], document: Document) -> None:
     """A sign's kind follows from its gloss, so a change to that column could not be kept."""
-    for sign, row in row_of.items() if "kind" in body.places else ():
-        kind, mark = body.cell(row, "kind").lower(), record.parse(sign.marks).get(KIND_CODE)
-        if not kind or (record.hint(kind) == mark.fingerprint if mark else kind == Kind.LEXICAL):
+    kinds, marks = body.column("kind", rows), body.column("by_model", rows)
+    for row, kind, cell in zip(rows, kinds, marks, strict=True):
+        if not _is_edited(kind, cell.partition(ROW_MARKS)[2]):
             continue
-        if kind != conventions.of(document).read(sign.gloss).kind:
+        gloss = body.cell(row, "gloss")
+        if gloss and kind.lower() != conventions.of(document).read(gloss).kind:
             raise LabelError(
-                f"{sign.gloss[:40]} cannot be {kind[:20]!r}: the kind follows from the gloss.",
+                f"{gloss[:40]} cannot be {kind[:20]!r}: the kind follows from the gloss.",
                 "Empty this cell. To say which glosses are points, use --point.",
                 path=body.path,
                 place=body.place_of(row, "kind"),
             )
 
 
+@lru_cache(maxsize=256)
+def _is_edited(kind: str, row_marks: str) -> bool:
+    mark = record.parse(row_marks).get(KIND_CODE)
+    written = mark.fingerprint if mark else record.hint(Kind.LEXICAL)
+    return bool(kind) and record.hint(kind.lower()) != written
+
+
 def _is_version_1(body: Body, rows: Sequence[Row], header: stored.Header | None) -> bool:
     """If so, a column with the name of one that came later is the user's own."""
-    marks = next(filter(None, (body.cell(row, "by_model") for row in rows)), "")
+    marks = next(filter(None, body.column("by_model", rows)), "")
     if not (header.signloci == 1 if header else version1.is_its_record(marks)):
         return False
     later = {field.column for field in LABELS.values() if field.name not in version1.COLUMNS}

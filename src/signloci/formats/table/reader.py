@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import islice, pairwise
+from itertools import islice, pairwise, product
 from pathlib import Path
 
 from signloci import formats
@@ -19,7 +19,7 @@ from signloci.support import files, limits
 from signloci.support.errors import SignlociError
 
 _DELIMITERS = "\t,;|"
-_EXCEL_DATE = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d")
+_SPOILT = re.compile(r"#NAME\?|\d{4}-\d\d-\d\d \d\d:\d\d:\d\d")
 
 
 def read(path: Path, options: ReadOptions) -> list[Document]:
@@ -69,6 +69,9 @@ def _first(lines: Sequence[str]) -> list[str]:
 def _delimiter(lines: Sequence[str], path: Path, options: ReadOptions) -> str:
     """The one that gives ELAN's layout or the best header, or else the widest rows."""
     first = _first(lines)
+    for delimiter in _DELIMITERS if first else ():
+        if columns.is_ours(first[0].split(delimiter)):
+            return delimiter
 
     def merit(delimiter: str) -> tuple[bool, tuple[int, bool], int]:
         rows = cells.sample(first, delimiter, path)
@@ -208,8 +211,8 @@ def _documents(
 
 
 def _check_glosses(body: Body) -> None:
-    glosses = [(row.number, row.cells[at]) for row in body.rows for at, _ in body.glosses]
-    if not any(gloss for _, gloss in glosses) and not body.header.ours:
+    glosses = {row.cells[at] for at, _ in body.glosses for row in body.rows}
+    if not any(glosses) and not body.header.ours:
         raise SignlociError(
             f"there are no glosses under {body.header.names[body.glosses[0][0]]!r}.",
             "If they are in another column, name it with --gloss.",
@@ -217,13 +220,14 @@ def _check_glosses(body: Body) -> None:
         )
     if not glosses:
         raise SignlociError("there are no rows below the header.", path=body.path)
-    for number, gloss in glosses:
-        if gloss == "#NAME?" or (len(gloss) == 19 and _EXCEL_DATE.fullmatch(gloss)):
+    spoilt = set(filter(_SPOILT.fullmatch, glosses))
+    for row, (at, _) in product(body.rows, body.glosses) if spoilt else ():
+        if row.cells[at] in spoilt:
             raise SignlociError(
-                f"a spreadsheet program has turned this gloss into {gloss}.",
+                f"a spreadsheet program has turned this gloss into {row.cells[at]}.",
                 "Type it again with ' before it.",
                 path=body.path,
-                place=f"row {number}",
+                place=f"row {row.number}",
             )
 
 
@@ -254,8 +258,8 @@ def _settle_leftovers(body: Body, *, rows_are_utterances: bool) -> None:
 def _by_document(body: Body, name: str) -> dict[str, list[Row]]:
     """A document that is named by a whole path gets its file's name: the rest may name a user."""
     groups: defaultdict[str, list[Row]] = defaultdict(list)
-    for row in body.rows:
-        groups[body.cell(row, "document") or name].append(row)
+    for row, document in zip(body.rows, body.column("document"), strict=True):
+        groups[document or name].append(row)
     if body.header.ours or not any(map(links.is_absolute, groups)):
         return groups
     names = export.document_names(groups, name)

@@ -10,8 +10,11 @@ OURS = (
 )
 """Every table has these. Other labels, translations, drafts and unknown columns follow them."""
 
+ROW_MARKS = "/"
+"""In `by_model`, it stands between the marks of the sign and those of the row."""
+
 KIND_CODE, LATER_ROW_CODE = "k", "t"
-"""Further marks of a row: its kind, and that its utterance's first row has a translation."""
+"""The marks of a row: its kind, and that its utterance's first row has a translation."""
 
 
 def column_named(squeezed: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from operator import le
 from pathlib import Path
 from statistics import median
 
@@ -12,6 +13,7 @@ Times = tuple[int | None, int | None]
 SHORTEST_MS = 60
 """No table's typical sign is shorter than this in milliseconds, or longer in seconds."""
 
+_DIGITS = 15
 _NTSC = 29.97
 _CODES_THAT_TELL = 40  # so many NTSC codes all stay under frame 25 once in 1,500 files
 
@@ -70,8 +72,18 @@ class Clock:
             )
         return first, last
 
+    def whole_spans(self, starts: list[str], ends: list[str]) -> tuple[list[int], ...] | None:
+        """Two whole columns at once, if they are plain milliseconds and in order."""
+        texts = starts + ends
+        if self.unit != 1 or not all(map(str.isdecimal, texts)):
+            return None
+        if max(map(len, texts), default=0) > _DIGITS:
+            return None
+        first, last = list(map(int, starts)), list(map(int, ends))
+        return (first, last) if all(map(le, first, last)) else None
+
     def read(self, text: str, row: int) -> int | None:
-        if text.isdecimal() and len(text) < 16:
+        if text.isdecimal() and len(text) <= _DIGITS:
             return int(text) * self.unit
         if text.casefold() in _MISSING:
             return None

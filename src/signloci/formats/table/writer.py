@@ -14,7 +14,7 @@ from signloci.document.fields import DRAFT
 from signloci.formats import stored
 from signloci.formats.table import columns
 from signloci.formats.table.guard import guard, guard_formula
-from signloci.formats.table.schema import KIND_CODE, LATER_ROW_CODE, OURS
+from signloci.formats.table.schema import KIND_CODE, LATER_ROW_CODE, OURS, ROW_MARKS
 
 _CHECKED, _MARKS = OURS.index("checked"), OURS.index("by_model")
 _CELL_CHARACTERS = 20_000
@@ -91,7 +91,7 @@ class _Writer:
                 names = [own[0][_CHECKED], *(DRAFT + code for code in utterance.reworded)]
                 own[0][_CHECKED] = " ".join(map(str, names)).strip()
             for row in own[1:] if any(cells.values()) or aside.before or aside.after else ():
-                row[_MARKS] = f"{row[_MARKS]}.{LATER_ROW_CODE}:0".lstrip(".")
+                row[_MARKS] = f"{row[_MARKS]}{ROW_MARKS}{LATER_ROW_CODE}:0"
             own[0][self.places["utterance_start_ms"]] = utterance.start_ms
             own[0][self.places["utterance_end_ms"]] = utterance.end_ms
             own[0][self.places["signloci"]] = (
@@ -138,8 +138,9 @@ class _Writer:
 
 @lru_cache(maxsize=2**14)
 def _with_kind(marks: str, kind: Kind) -> str:
-    own = "" if kind is Kind.LEXICAL else f"{KIND_CODE}{record.BY_MODEL}{record.hint(kind)}"
-    return ".".join(filter(None, (marks, own)))
+    if kind is Kind.LEXICAL:
+        return marks
+    return f"{marks}{ROW_MARKS}{KIND_CODE}{record.BY_MODEL}{record.hint(kind)}"
 
 
 def _rounded(confidence: float | None) -> str:
