@@ -24,7 +24,7 @@ CODE = re.compile(r"(?m)^```(\w*)\n((?s:.*?))^```|^    (signloci .*)")
 ONLY_PARSED = re.compile(
     r"data get|reproduce|train (spanish|word-lists)|--(method|host|video|pose) "
 )
-TESTED_ELSEWHERE = ("new-convention", "corpus", "questions")
+TESTED_ELSEWHERE = ("new-convention", "corpus", "questions", "llm")
 PAIRS = [("GATO DORMIR", "El gato duerme."), ("INDX.PRO:1sg HERMANO SORDO", "Mi hermano es sordo.")]
 
 
