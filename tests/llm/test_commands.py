@@ -93,3 +93,13 @@ def test_serve_keeps_both_answers_and_not_the_key(cli, fake, story_file, read_st
     assert link.disputed and KEY not in link.reason
     assert (signs[3].referent, signs[link.runners_up[0].sign].gloss) == (other, tracked)
     assert KEY.encode() not in Path("a.signloci").read_bytes()
+
+
+@pytest.mark.parametrize("output", ["a.eaf", "a.csv"])
+def test_a_table_of_the_output_has_the_language_models_referents(cli, fake, story_file, output):
+    point = {"id": 4, "reason": "", "entity": "x", "function": "pronoun", "sure": True}
+    fake.say({"entities": [{"name": "x", "named_by": [10]}], "points": [point]})
+    cli("annotate", story_file(), "-o", output, "--resolver", "llm", "--llm", fake.url)
+    assert cli("table", output, "-o", "table.csv").exit_code == 0
+    rows = list(csv.DictReader(Path("table.csv").read_text("utf-8-sig").splitlines()))
+    assert rows[3]["referent"] == "FAST"  # which no tracker would choose

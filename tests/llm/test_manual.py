@@ -29,7 +29,8 @@ def test_its_examples_run(cli, fake, read_story, monkeypatch):
     for line in re.findall(r"(?m)^    signloci (.*)", page):
         result = cli(*shlex.split(line), *["--port", 0] * line.startswith("serve"))
         assert result.exit_code == 0, f"{line}\n{result.stderr}"
-        printed[line] = result.stdout
+        printed[line] = result.output
+        assert "missing" not in result.stderr
         if line.endswith("requests.jsonl"):
             requests = read_batch(Path("requests.jsonl"))
             write_batch(Path("responses.jsonl"), map(response_line, requests))

@@ -58,8 +58,8 @@ _in_and_out = stacked(
 @pose_options
 @click.option("--no-pose", is_flag=True, help="Do not look for pose.")
 @model_options
-@llm.live_options
-@llm.batch_options
+@llm.asking_options
+@llm.requests_option
 @click.option(
     "--replace",
     multiple=True,

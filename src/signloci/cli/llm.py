@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 LLM = "llm"
 
-live_options = stacked(
+asking_options = stacked(
     click.option(
         "--llm",
         metavar="URL",
@@ -50,14 +50,6 @@ live_options = stacked(
     click.option(
         "--language", metavar="CODE", help="Of a language model's drafts, such as es or en."
     ),
-)
-batch_options = stacked(
-    click.option(
-        "--llm-requests",
-        type=PATH,
-        metavar="FILE",
-        help="Only write the requests, as an OpenAI batch file. Nothing is sent.",
-    ),
     click.option(
         "--llm-responses",
         type=PATH,
@@ -65,6 +57,12 @@ batch_options = stacked(
         metavar="FILE",
         help="Take the answers from the output of a batch.",
     ),
+)
+requests_option = click.option(
+    "--llm-requests",
+    type=PATH,
+    metavar="FILE",
+    help="Only write the requests, as an OpenAI batch file. Nothing is sent.",
 )
 
 _ASKING = ("llm", "llm_model", "llm_context", "llm_jobs", "llm_timeout")
@@ -83,13 +81,13 @@ class Choices:
 
     def __init__(self, options: dict[str, Any], *, resolves: bool, translates: bool) -> None:
         names = (*_ASKING, *_BATCH, *_TRANSLATING)
-        has_batches = _BATCH[0] in options
+        writes_requests = "llm_requests" in options
         self._given = {name: value for name in names if (value := options.pop(name, None))}
         for name in self._given:
             if not (translates or (resolves and name not in _TRANSLATING)):
                 raise click.UsageError(f"--{name.replace('_', '-')} needs {_needed_for(name)}.")
         self.requests_file: Path | None = self._given.get("llm_requests")
-        self.source = self._source(has_batches) if resolves or translates else None
+        self.source = self._source(writes_requests) if resolves or translates else None
 
     def translator(self, direction: str, convention: str | None) -> "Translator":
         from signloci import pairs
@@ -128,7 +126,7 @@ class Choices:
             if self.source.damaged:
                 note(f"Lines of the responses that could not be read: {self.source.damaged:,}.")
 
-    def _source(self, has_batches: bool) -> "Source":
+    def _source(self, writes_requests: bool) -> "Source":
         from signloci import llm
 
         given = self._given
@@ -145,7 +143,7 @@ class Choices:
                 "Say where the language model is: --llm URL, such as http://localhost:8080/v1. "
                 "There is no default, because transcripts are personal data."
                 + " Or write a batch file with --llm-requests FILE."
-                * has_batches
+                * writes_requests
             )
         settings = {"at_once": given.get("llm_jobs"), "timeout": given.get("llm_timeout")}
         chosen = {name: value for name, value in settings.items() if value}

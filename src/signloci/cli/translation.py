@@ -192,8 +192,8 @@ def train_spanish(output: Path, text: tuple[Path, ...], data: Path | None) -> No
 @click.option(
     "--direction", type=_choice("text2gloss", "gloss2text"), help="For --model llm [gloss2text]."
 )
-@llm.live_options
-@llm.batch_options
+@llm.asking_options
+@llm.requests_option
 def translate(
     file: Path,
     model: str | None,

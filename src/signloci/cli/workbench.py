@@ -54,7 +54,7 @@ _FORMATS = ("eaf", "conllu", "conll", "csv", "jsonl", "html")
 @click.option("--open", "open_browser", is_flag=True, help="Open the page in your browser.")
 @pose_options
 @model_options
-@llm.live_options
+@llm.asking_options
 @read_options
 def serve(project: Path, inputs: tuple[Path, ...], **options: Any) -> None:
     """See and correct the labels in a web page, beside the video.
