@@ -1,8 +1,11 @@
 """ELAN files through the library and the command, one at a time and as a corpus."""
 
 import copy
+import gzip
 import re
 import shutil
+import subprocess
+import sys
 from functools import partial
 
 import pympi
@@ -48,7 +51,42 @@ def afresh(output, *arguments):
     return run
 
 
+def program(text, *arguments):
+    """A `run` that starts a Python program, which finds its arguments in `paths`."""
+    line = [sys.executable, "-c", f"import sys; paths = sys.argv[1:]\n{text}", *map(str, arguments)]
+    return lambda: subprocess.run(line, check=True, capture_output=True)
+
+
+def folder_cases(data, scratch):
+    """Different ordinary files, with start-up: the first 80 Swedish transcripts."""
+    (folder := scratch / "swedish").mkdir()
+    for packed in sorted(data.glob("sslc-all/*.eaf.gz"))[:80]:
+        (folder / packed.stem).write_bytes(gzip.decompress(packed.read_bytes()))
+    paths = sorted(folder.iterdir())
+    signs = sum(len(signloci.read(path, pose=False).signs) for path in paths)
+    about = {"size": f"80 Swedish files, {signs:,} signs", "units": signs}
+    read = "import signloci\nfor path in paths: signloci.read(path, pose=False)"
+    load = "import pympi\nfor path in paths: pympi.Elan.Eaf(path)"
+    yield Case(
+        "read ELAN, with start-up",
+        "library",
+        run=program(read, *paths),
+        peer_name="pympi",
+        peer=program(load, *paths),
+        **about,
+    )
+    yield Case(
+        "`annotate` a folder to ELAN, one core",
+        "command",
+        run=afresh(scratch / "swedish-out", "annotate", folder, "--jobs", 1),
+        peer_name="pympi, load and save only",
+        peer=program(f"{load}.to_file({str(scratch / 'saved.eaf')!r})", *paths),
+        **about,
+    )
+
+
 def cases(data, scratch):
+    yield from folder_cases(data, scratch)
     yield Case("`--help`", "command", "", command("--help"))
     yield Case("`demo`", "command", "", command("demo"))
     usual, output = data / "dgs-corpus" / "1413703.eaf", scratch / "out.eaf"
@@ -74,20 +112,6 @@ def cases(data, scratch):
             **about,
         )
     yield Case("`annotate`, with pose", "command", usual.name, afresh(output, "annotate", usual))
-    signs = len(signloci.read(usual, pose=False).signs)
-    for copies in (18, 183):
-        corpus = scratch / f"corpus{copies}"
-        corpus.mkdir()
-        for number in range(copies):
-            shutil.copy(usual, corpus / f"{number}.eaf")
-        run = partial(afresh, scratch / "annotated", "annotate", corpus, "--jobs")
-        size = f"{copies} files, {copies * signs:,} signs"
-        yield Case(
-            "`annotate` a folder, two cores",
-            "command",
-            size,
-            run(2),
-            "one core",
-            run(1),
-            copies * signs,
-        )
+    run = partial(afresh, scratch / "annotated", "annotate", data / "sslc-all", "--jobs")
+    size = "every Swedish file"
+    yield Case("`annotate` a folder, two cores", "command", size, run(2), "one core", run(1))

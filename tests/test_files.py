@@ -151,3 +151,8 @@ def test_a_full_disk_is_one_error_and_leaves_nothing(tmp_path, monkeypatch):
 def test_a_name_that_is_not_unicode_is_one_error(tmp_path):
     with pytest.raises(SignlociError, match="name is not in UTF-8"):
         files.read_bytes(tmp_path / "caf\udce9.txt")
+
+
+def test_a_stray_nul_does_not_garble_utf8():
+    text = "NIÑO IX CAER\0\nYO MIRAR NIÑA IX-a\n"
+    assert files.decode(text.encode(), "f") == text

@@ -268,3 +268,14 @@ def test_files_past_the_size_limit_are_refused_packed_or_not(tmp_path):
     for path in (plain, packed):
         with pytest.raises(SignlociError, match="larger than the limit of 256 MB"):
             signloci.read(path)
+
+
+def test_a_short_sign_within_a_long_one_may_belong_to_the_utterance_before(tmp_path):
+    spans = {
+        "Gloss RH": [(800, 1900, "LONG"), (1900, 2000, "LAST")],
+        "Gloss LH": [(850, 950, "SHORT")],
+        "Translation": [(0, 1000, "One."), (1000, 2000, "Two.")],
+    }
+    document = signloci.read(make_eaf(tmp_path / "t.eaf", spans), pose=False)
+    found = [[sign.gloss for sign in each.signs] for each in document.utterances]
+    assert found == [["SHORT"], ["LONG", "LAST"]]

@@ -241,3 +241,11 @@ def test_version_1_of_our_tiers_opens():
         ("SLEEP", None, None),
     ]
     assert (second.name, second.utterances[0].translations) == ("two", {"en": "A dog."})
+
+
+def test_writing_one_document_twice_gives_the_same_file(tmp_path):
+    document = signloci.annotate(signloci.read(make_eaf(tmp_path / "in.eaf", STORY), pose=False))
+    for name in ("first.eaf", "second.eaf"):  # the first takes the tree that was read
+        signloci.write(document, tmp_path / name)
+    assert (tmp_path / "first.eaf").read_bytes() == (tmp_path / "second.eaf").read_bytes()
+    assert b"<?signloci" not in (tmp_path / "first.eaf").read_bytes()

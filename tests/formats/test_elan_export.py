@@ -248,3 +248,9 @@ def test_one_transcript_without_glosses_is_reported_and_no_folder_is_named(saved
 def test_annotations_under_headings_as_a_script_writes_them(read):
     rows = [f"{start},{end},{name},{value}" for name, _, start, end, value in ANNOTATIONS]
     check(read("out.csv", "\n".join(["start,end,tier,value", *rows]).replace('"JA', '"""JA"')))
+
+
+@pytest.mark.parametrize("time", ["", "NaN", "ca. 0"])
+def test_a_first_row_without_its_time_is_not_taken_for_a_header(read, time):
+    with pytest.raises(SignlociError, match="row 1: this row does not have a tier, its times"):
+        read("out.txt", f"Gloss\tAna\t{time}\t400\tCAT\nGloss\tAna\t500\t900\tIX\n")

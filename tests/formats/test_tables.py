@@ -361,3 +361,13 @@ def test_hands_as_a_pair_of_letters_and_a_single_column_of_times(read):
 def test_a_column_that_is_only_carried_along_is_reported(read):
     text = "gloss,gaze,empty\nCAT,up,\nIX,down,\n"
     assert (read("in.csv", text).unread, read("in.csv", text, tier="gaze").unread) == (["gaze"], [])
+
+
+@pytest.mark.parametrize("mark", ",.")
+def test_thousands_that_are_grouped_in_most_rows(read, mark):
+    rows = "0;400;CAT\n1_000;1_400;IX\n2_000;2_400;RUN\n".replace("_", mark)
+    assert [sign.end_ms for sign in read("in.csv", "start;end;gloss\n" + rows).signs] == [
+        400,
+        1400,
+        2400,
+    ]

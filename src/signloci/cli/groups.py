@@ -1,5 +1,6 @@
 """The command groups, and the one place where an error becomes a message and a status."""
 
+import gc
 import io
 import sys
 from typing import Any
@@ -15,6 +16,8 @@ class _Main(click.Group):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        # Signs hold no cycles, and at its usual pace the collector takes a twentieth of a run.
+        gc.set_threshold(50_000)
         try:
             return super().invoke(ctx)
         except SignlociError as error:

@@ -27,9 +27,9 @@ _loaded: dict[str, Convention] = {}  # users' own, by name
 
 def load(name_or_path: str | PathLike[str]) -> Convention:
     """A built-in convention by its name, or a user's own from a TOML file."""
-    name, path = str(name_or_path).strip().lower(), Path(name_or_path)
-    if name in NAMES:
+    if (name := str(name_or_path).strip().lower()) in NAMES:
         return _built_in(name)
+    path = Path(name_or_path)
     if files.plain_name(path).suffix.lower() != ".toml":
         raise _unknown(str(name_or_path), "or the path of your own .toml file, with --convention")
     text = files.decode(files.read_bytes(path, limits.CONVENTION_BYTES), path)

@@ -33,6 +33,9 @@ LANGUAGE_SAMPLE = 200
 """Signs from which the language of the glosses is told."""
 
 
+_start = attrgetter("start_ms")
+
+
 def linearize(document: Document, convention: Convention) -> None:
     """Read every gloss, and put each utterance in linear order. A second call changes nothing."""
     signs = document.signs
@@ -47,10 +50,13 @@ def linearize(document: Document, convention: Convention) -> None:
     document.convention = convention.name
     weak = _weak_signs(signs, _find_dominant_hands(document, signs))
     if document.extra.get("linear") != "yes":
+        untimed = set() if _is_timed(signs) else _untimed(document)
         if weak and convention.copies_two_handed:
-            _merge_twins(document, weak)
+            _merge_twins(document, weak, untimed)
+            untimed = untimed and _untimed(document)  # a copy may have been the one without times
         for utterance in document.utterances:
-            _put_in_order(utterance.signs, weak)
+            if len(utterance.signs) > 1 and utterance not in untimed:
+                _put_in_order(utterance.signs, weak)
     stages.run(document, LEXICAL)
 
 
@@ -106,13 +112,17 @@ def _weak_signs(signs: list[Sign], dominant: dict[str, Hand]) -> set[Sign]:
 
 
 def _is_timed(signs: list[Sign]) -> bool:
-    return all(sign.start_ms is not None and sign.end_ms is not None for sign in signs)
+    return None not in map(_start, signs) and None not in map(attrgetter("end_ms"), signs)
+
+
+def _untimed(document: Document) -> set[Utterance]:
+    return {utterance for utterance in document.utterances if not _is_timed(utterance.signs)}
 
 
 def _span(sign: Sign) -> tuple[int, int]:
     """A sign of no length still takes a moment."""
-    start = sign.start_ms or 0
-    return start, max(sign.end_ms or 0, start + 1)
+    start, end = sign.start_ms or 0, sign.end_ms or 0
+    return start, end if end > start else start + 1
 
 
 class _Track:
@@ -122,8 +132,9 @@ class _Track:
     """No more are compared with one sign, so that faulty times cannot make the search quadratic."""
 
     def __init__(self, signs: list[Sign]) -> None:
-        self._signs = sorted(signs, key=_span)
-        self._spans = [_span(sign) for sign in self._signs]
+        spans = dict(zip(signs, map(_span, signs), strict=True))
+        self._signs = sorted(signs, key=spans.__getitem__)
+        self._spans = sorted(spans.values())
         self._reach = list(accumulate((end for _, end in self._spans), max))
 
     def together_with(self, sign: Sign) -> Iterator[tuple[Sign, int]]:
@@ -137,14 +148,14 @@ class _Track:
                 yield self._signs[place], shared
 
 
-def _merge_twins(document: Document, weak: set[Sign]) -> None:
+def _merge_twins(document: Document, weak: set[Sign], untimed: set[Utterance]) -> None:
     """Step 3, for equal glosses. The two copies may have fallen into different utterances."""
     one_clock = document.extra.get("clock") != "utterance"  # or each is a clip of its own
     bases = {sign.reading.base for sign in weak}
     alike: defaultdict[tuple[int, str, str], list[Sign]] = defaultdict(list)
     merged: set[Sign] = set()
     for number, utterance in enumerate(document.utterances):
-        if not _is_timed(utterance.signs):
+        if utterance in untimed:
             merged.update(_merge_neighbours(utterance.signs, weak))
             continue
         for sign in utterance.signs:
@@ -207,10 +218,8 @@ def _survives(utterance: Utterance, merged: set[Sign]) -> bool:
 
 def _put_in_order(signs: list[Sign], weak: set[Sign]) -> None:
     """Step 3, for different glosses: the dominant hand first where the hands begin together."""
-    if len(signs) < 2 or not _is_timed(signs):
-        return
     if weak.isdisjoint(signs):
-        signs.sort(key=attrgetter("start_ms"))
+        signs.sort(key=_start)
         return
     strong = _Track([sign for sign in signs if sign not in weak])
 

@@ -9,7 +9,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from signloci.conventions.catalogue import NAMES, load
 from signloci.conventions.engine import Convention
 from signloci.conventions.glosses import cleaned, without_punctuation
 from signloci.conventions.patterns import compiled
-from signloci.document import Kind
+from signloci.document import Kind, Reading
 from signloci.support import limits
 from signloci.support.errors import SignlociError
 
@@ -48,13 +48,12 @@ def recognise(tier_names: Iterable[str], glosses: Iterable[str]) -> Convention:
 def choose(tier_names: Iterable[str], glosses: Iterable[str]) -> Choice:
     """As `recognise`, with the evidence in words."""
     names = list(tier_names)
-    by_name = _fitting(names)
-    sample = _Sample(glosses)
-    if len(by_name) == 1:
-        points = sample.signs(_sound_points(by_name[0], sample))
-        if points >= POINTS_EXPECTED * sample.total:
-            return _by_tier_names(by_name[0], names)
+    by_name = _fitting(tuple(names))
+    counts = Counter(islice(glosses, SAMPLE))
+    if len(by_name) == 1 and _has_its_points(by_name[0], counts):
+        return _by_tier_names(by_name[0], names)
 
+    sample = _Sample(counts)
     weighed = [_Evidence(each, sample, each in by_name) for each in _corpora()]
     supported = [each for each in weighed if each.is_enough()]
     if not supported:
@@ -71,14 +70,15 @@ def choose(tier_names: Iterable[str], glosses: Iterable[str]) -> Choice:
 
 def by_tiers(tier_names: Iterable[str]) -> Convention:
     """The convention that knows most of these tiers, for finding the glosses. It never raises."""
-    return next(iter(_fitting(list(tier_names))), load("plain"))
+    return next(iter(_fitting(tuple(tier_names))), load("plain"))
 
 
 def _corpora() -> list[Convention]:
     return [load(name) for name in NAMES if name != "plain"]
 
 
-def _fitting(names: list[str]) -> list[Convention]:
+@lru_cache(maxsize=64)
+def _fitting(names: tuple[str, ...]) -> list[Convention]:
     """Those that know one of the tiers as their own gloss tier, best first; of close kin, one."""
     known = {
         each: [found.role for found in map(each.own_tier, names) if found] for each in _corpora()
@@ -91,12 +91,26 @@ def _fitting(names: list[str]) -> list[Convention]:
     return list(families.values())
 
 
+def _has_its_points(convention: Convention, counts: Counter[str]) -> bool:
+    missing = POINTS_EXPECTED * counts.total()
+    for gloss, count in counts.most_common():
+        if len(gloss) <= limits.GLOSS_CHARACTERS:
+            missing -= count * _is_sound_point(convention.read(gloss))
+        if missing <= 0:
+            break
+    return missing <= 0
+
+
+def _is_sound_point(reading: Reading) -> bool:
+    return reading.kind is Kind.POINT and not reading.problem
+
+
 class _Sample:
     """The first glosses of a file, commonest first."""
 
-    def __init__(self, glosses: Iterable[str]) -> None:
+    def __init__(self, as_typed: Counter[str]) -> None:
         self.counts: Counter[str] = Counter()
-        for gloss, count in Counter(islice(glosses, SAMPLE)).most_common():
+        for gloss, count in as_typed.most_common():
             if len(gloss) <= limits.GLOSS_CHARACTERS:
                 self.counts[cleaned(gloss)] += count
         self.total = self.counts.total()
@@ -118,8 +132,7 @@ class _Sample:
 
 
 def _sound_points(convention: Convention, sample: _Sample) -> list[str]:
-    readings = zip(sample.counts, map(convention.read, sample.counts), strict=True)
-    return [gloss for gloss, each in readings if each.kind is Kind.POINT and not each.problem]
+    return [gloss for gloss in sample.counts if _is_sound_point(convention.read(gloss))]
 
 
 class _Evidence:

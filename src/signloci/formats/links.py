@@ -4,7 +4,6 @@ import os
 import re
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
-from urllib.request import url2pathname
 
 from msgspec.structs import replace
 
@@ -35,6 +34,8 @@ def shareable(media: Media, target: Path | None = None) -> Media:
         return media
     link = "" if is_absolute(media.relative_url) else media.relative_url
     if not link and target and media.url.lower().startswith("file:"):
+        from urllib.request import url2pathname  # which brings in all of http and ssl
+
         recording = Path(url2pathname(urlsplit(media.url).path))
         if os.path.isfile(recording):  # noqa: PTH113 (it is false for any name that cannot be one)
             link = _relative(recording, target.resolve().parent)

@@ -48,6 +48,15 @@ class Timeline:
         ]
         return first + shared.index(max(shared))
 
+    def alone(self, place: int) -> tuple[int, int]:
+        """The part of a span that no other overlaps."""
+        start, end, _ = self._spans[place]
+        if place:
+            start = max(start, self._reach[place - 1])
+        if place + 1 < len(self._starts):
+            end = min(end, self._starts[place + 1])
+        return start, end
+
 
 def utterances_of(
     signer: str,
@@ -70,13 +79,19 @@ def utterances_of(
     timeline = Timeline(spans)
     pause_ms = PAUSE_MS if pause is None else round(pause * 1000)
     loose: Utterance | None = None
+    members: list[Sign] = []  # of the last sign's utterance, which alone covers `since` to `until`
+    since = until = 0
     for sign in sorted(signs, key=lambda sign: sign.start_ms or 0):
         start, end = sign.start_ms or 0, sign.end_ms or 0
-        place = timeline.find(start, end)
-        if place is not None:
-            utterances[place].signs.append(sign)
-            loose = None
+        if since <= start < end <= until:
+            members.append(sign)
             continue
+        if (place := timeline.find(start, end)) is not None:
+            members, loose = utterances[place].signs, None
+            members.append(sign)
+            since, until = timeline.alone(place)
+            continue
+        since = until = 0
         if loose is None or start - (loose.end_ms or 0) >= pause_ms:
             loose = Utterance([], signer, start, end)
             utterances.append(loose)

@@ -105,7 +105,8 @@ def reading(path: Path) -> Iterator[IO[bytes]]:
 def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
     """The whole unpacked file."""
     with reading(path) as stream:
-        data = stream.read(limit + 1) if path.stat().st_size <= limit else None
+        most = limit + 1 if is_gzipped(path) or not path.is_file() else -1
+        data = stream.read(most) if path.stat().st_size <= limit else None
     if data is None or len(data) > limit:
         raise SignlociError(
             f"larger than the limit of {limit // limits.MEGABYTE} MB.",
@@ -124,7 +125,8 @@ def check_encoding(name: str) -> None:
 
 def decode(data: bytes, path: Path | str, encoding: str = "") -> str:
     """Text from Unicode. Any other is in `encoding`, or else must be Western (cp1252)."""
-    if b"\0" not in data and not (encoding and data.isascii()):
+    may_be_utf16 = 20 * data.count(0) > len(data)  # each space and line end has a zero byte there
+    if not may_be_utf16 and not (encoding and data.isascii()):
         with suppress(UnicodeError):
             return data.decode("utf-8-sig")
     import chardet

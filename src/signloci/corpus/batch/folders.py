@@ -44,7 +44,7 @@ def transcripts_in(top: Path, apart_from: Path | None, tell: Tell) -> list[Path]
     passed: dict[str, list[Path]] = {}
     found: list[Path] = []
     ours: list[Path] = []
-    paths = list(_walk(top, apart_from, tell))
+    paths = [path for path in _walk(top, apart_from, tell) if not _POSE.search(path.name)]
     with_others = {path.parent for path in paths if formats.format_of(path) in _SURE}
     for path in paths:
         kind = formats.format_of(path)
@@ -99,9 +99,8 @@ def _walk(top: Path, apart_from: Path | None, tell: Tell) -> Iterator[Path]:
                 tell(f"{path}: this link leads nowhere, and is left out.")
             elif entry.is_dir():
                 below.append((path, place))
-            elif entry.is_file() and not _POSE.search(entry.name):
-                if formats.format_of(path) in (*formats.FORMATS, *_NOT_READ):
-                    yield path
+            elif entry.is_file() and formats.format_of(path) in (*formats.FORMATS, *_NOT_READ):
+                yield path
         waiting += reversed(below)
 
 

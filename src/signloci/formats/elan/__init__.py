@@ -24,7 +24,7 @@ def dump(documents: Iterable[Document]) -> Iterator[bytes]:
     parts = list(documents)
     document = _joined(parts)
     if isinstance(document.source, bytes):
-        editor = Editor(Eaf(document.source, document.path or document.name))
+        editor = Editor(Eaf.for_writing(document.source, document.path or document.name))
         editor.set_relative_links(document.media)
         signs = {sign.id: sign for sign in document.signs_and_twins}
         OurTierWriter(editor, signs, document.tiers).write(document, parts)
@@ -32,7 +32,7 @@ def dump(documents: Iterable[Document]) -> Iterator[bytes]:
         fresh = FreshFile(document, parts)
         editor = fresh.editor
         OurTierWriter(editor, fresh.signs, fresh.tiers).write(document, parts)
-    yield editor.eaf.to_bytes()
+    yield from editor.chunks()
 
 
 def facts_of(document: Document) -> Facts:

@@ -4,6 +4,7 @@ An annotation has time slots of its own, or refers to a parent annotation and sh
 Where a time is not stated, it is worked out as ELAN shows it: the parts divide the whole evenly.
 """
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -19,6 +20,9 @@ from signloci.support.errors import SignlociError
 Times = tuple[int, int]
 
 MAX_TIER_DEPTH = 64
+
+_KEPT_BYTES = 16 * 2**20  # a tree takes ten times as much memory as its file
+_kept: dict[int, tuple[bytes, "Eaf"]] = {}  # by the id of the bytes, which it keeps alive
 
 
 class Tier(NamedTuple):
@@ -55,32 +59,54 @@ class Eaf:
         if len(self.tiers) != len(self.root.findall("TIER")):
             raise self.damaged("two tiers have the same name", "")
         self.notes: list[str] = []
+        self._counts: dict[str, int] = {}
         self._ids: dict[str, list[str]] = {}
+        self._values: dict[str, list[str]] = {}
         self._times: dict[str, dict[str, Times]] = {}
+
+    def keep_for_writing(self, data: bytes) -> None:
+        """As a rule a file is written right after it is read, so the last tree is kept."""
+        _kept.clear()
+        if len(data) <= _KEPT_BYTES:
+            _kept[id(data)] = data, self
+
+    @classmethod
+    def for_writing(cls, data: bytes, path: Path | str) -> "Eaf":
+        """A tree that nobody else holds."""
+        kept = _kept.pop(id(data), None)
+        return kept[1] if kept else cls(data, path)
 
     def to_bytes(self) -> bytes:
         return etree.tostring(self.root.getroottree(), encoding="UTF-8", xml_declaration=True)
 
     def property(self, name: str) -> Element | None:
-        found = (each for each in self.root.iterfind("HEADER/PROPERTY") if each.get("NAME") == name)
-        return next(found, None)
+        headers = self.root.iterchildren("HEADER")
+        properties = (each for header in headers for each in header.iterchildren("PROPERTY"))
+        return next((each for each in properties if each.get("NAME") == name), None)
 
     def ids(self, tier: Tier) -> list[str]:
         if tier.name not in self._ids:
             self._ids[tier.name] = self._column(tier, "ANNOTATION_ID")
         return self._ids[tier.name]
 
+    def every_id(self) -> Iterator[str]:
+        """On any tier, also one that is too damaged for `ids`."""
+        for name, tier in self.tiers.items():
+            yield from self._ids.get(name) or strings(tier.element, "ANNOTATION/*/@ANNOTATION_ID")
+
     def values(self, tier: Tier) -> list[str]:
         """The text of each annotation, in the order of `ids`."""
-        values = [value.text or "" for value in tier.element.iter("ANNOTATION_VALUE")]
-        if len(values) == self._count(tier):
-            return values
-        inner = tier.element.iterfind("ANNOTATION")
-        return [annotation.findtext("*/ANNOTATION_VALUE", "") for annotation in inner]
+        if tier.name not in self._values:
+            values = [value.text or "" for value in tier.element.iter("ANNOTATION_VALUE")]
+            if len(values) != self._count(tier):
+                inner = tier.element.iterfind("ANNOTATION")
+                values = [annotation.findtext("*/ANNOTATION_VALUE", "") for annotation in inner]
+            self._values[tier.name] = values
+        return self._values[tier.name]
 
     def parents(self, tier: Tier) -> list[str] | None:
         """The id that each annotation refers to, or None on a tier that has its own times."""
-        first = tier.element.find("ANNOTATION/*")
+        first = next(tier.element.iter("ALIGNABLE_ANNOTATION", "REF_ANNOTATION"), None)
         refers = first is None or first.tag == "REF_ANNOTATION"
         return self._column(tier, "ANNOTATION_REF") if refers else None
 
@@ -116,7 +142,9 @@ class Eaf:
         self._times.clear()
 
     def _count(self, tier: Tier) -> int:
-        return int(cast(float, tier.element.xpath("count(ANNOTATION)")))
+        if tier.name not in self._counts:
+            self._counts[tier.name] = int(cast(float, tier.element.xpath("count(ANNOTATION)")))
+        return self._counts[tier.name]
 
     def _column(self, tier: Tier, attribute: str) -> list[str]:
         column = strings(tier.element, f"ANNOTATION/*/@{attribute}")
@@ -135,6 +163,10 @@ class Eaf:
             timed = "TIME_ORDER/TIME_SLOT[@TIME_SLOT_ID and @TIME_VALUE != '']"
             ids = strings(self.root, f"{timed}/@TIME_SLOT_ID")
             values = strings(self.root, f"{timed}/@TIME_VALUE")
+        with suppress(ValueError):  # whole numbers, as a rule
+            slots = dict(zip(ids, map(int, values), strict=True))
+            if max(slots.values(), default=0) < 2**53:
+                return slots
         try:
             return dict(zip(ids, map(round, map(float, values)), strict=True))
         except (ValueError, OverflowError) as error:
@@ -182,6 +214,9 @@ class Eaf:
     def _inherited(self, tier: Tier, parents: list[str], depth: int) -> dict[str, Times]:
         above = self.tiers.get(tier.parent)
         whole = self.times(above, depth + 1) if above and parents else {}
+        if len(set(parents)) == len(parents):  # one value for each, as a rule
+            pairs = zip(self.ids(tier), parents, strict=True)
+            return {id: whole[parent] for id, parent in pairs if parent in whole}
         parts: dict[str, list[str]] = {}
         for id, parent in zip(self.ids(tier), parents, strict=True):
             if parent in whole:

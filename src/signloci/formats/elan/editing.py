@@ -1,10 +1,11 @@
 """Adding to an ELAN tree so that it stays valid, and so that ELAN's next save is safe."""
 
+import html
+import os
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import count
-from xml.sax.saxutils import escape, quoteattr
 
 from lxml import etree
 
@@ -33,9 +34,9 @@ def checked(text: str) -> str:
     return text
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2**15)
 def _value(text: str) -> str:
-    escaped = escape(checked(text), {"\r": "&#13;"})
+    escaped = html.escape(checked(text), quote=False).replace("\r", "&#13;")
     return f"<ANNOTATION_VALUE>{escaped}</ANNOTATION_VALUE>"
 
 
@@ -45,16 +46,25 @@ class Editor:
         self.root = eaf.root
         self._types = set(strings(self.root, "LINGUISTIC_TYPE/@LINGUISTIC_TYPE_ID"))
         self._last_added: dict[str, Element] = {}  # by tag
+        self._marker = f"signloci-{os.urandom(8).hex()}"  # stands in the tree for each of these:
+        self._unparsed: list[str] = []
         stated = eaf.property(_LAST_ID)
-        ids = " ".join(strings(self.root, "TIER/ANNOTATION/*/@ANNOTATION_ID"))
-        self._ids = count(
-            _highest("a", f"{ids} a{(stated.text or '').strip()}" if stated is not None else ids)
-            + 1
-        )
+        ids = " ".join(eaf.every_id())
+        last_used = "" if stated is None else (stated.text or "").strip()
+        self._ids = count(_highest("a", f"{ids} a{last_used}") + 1)
 
     def finish(self) -> None:
         """ELAN numbers new annotations from this property, without checking for collisions."""
         self.set_property(_LAST_ID, str(next(self._ids) - 1))
+
+    def chunks(self) -> list[bytes]:
+        """The finished file."""
+        first, *others = self.eaf.to_bytes().split(f"<?{self._marker} ".encode())
+        parts = [first]
+        for part in others:
+            number, rest = part.split(b"?>", 1)
+            parts += [self._unparsed[int(number)].encode(), rest]
+        return parts
 
     def set_property(self, name: str, text: str) -> None:
         """Set a property of the header; empty text removes it."""
@@ -116,15 +126,21 @@ class Editor:
 
     def add_references(self, tier: Tier, values: Iterable[tuple[str, str]]) -> None:
         """Add (parent id, text) pairs. Parsing one text is faster than building elements."""
-        self._append(
-            tier,
-            [
-                f'<ANNOTATION><REF_ANNOTATION ANNOTATION_ID="a{next(self._ids)}" ANNOTATION_REF='
-                f"""{f'"{parent}"' if parent.isidentifier() else quoteattr(parent)}>"""
-                f"{_value(text)}</REF_ANNOTATION></ANNOTATION>\n"
-                for parent, text in values
-            ],
-        )
+        self._append(tier, self._references(values))
+
+    def add_references_to_output(self, tier: Tier, values: Iterable[tuple[str, str]]) -> None:
+        """Faster still, but they are only in `chunks`, and cannot be read from the tree."""
+        if annotations := self._references(values):
+            tier.element.append(etree.PI(self._marker, str(len(self._unparsed))))
+            self._unparsed.append("".join(annotations))
+
+    def _references(self, values: Iterable[tuple[str, str]]) -> list[str]:
+        return [
+            f'<ANNOTATION><REF_ANNOTATION ANNOTATION_ID="a{number}" '
+            f'ANNOTATION_REF="{parent if parent.isalnum() else html.escape(parent)}">'
+            f"{_value(text)}</REF_ANNOTATION></ANNOTATION>\n"
+            for (parent, text), number in zip(values, self._ids, strict=False)
+        ]
 
     def add_aligned(self, tier: Tier, spans: Iterable[tuple[int, int, str]]) -> list[str]:
         """Add (start, end, text) annotations, and return their ids."""

@@ -55,7 +55,10 @@ def parse(data: bytes, path: Path, options: ReadOptions) -> list[Document]:
     laid_out = [] if is_recut else layout.utterances(eaf, roles, signs)
     document.utterances = laid_out or _by_time(survey, signs)
     document.notes = eaf.notes
-    return layout.documents(eaf, roles, signs, document)
+    parts = layout.documents(eaf, roles, signs, document)
+    eaf.notes = []
+    eaf.keep_for_writing(data)
+    return parts
 
 
 def read_signs(eaf: Eaf, roles: dict[str, Role]) -> dict[str, Sign]:

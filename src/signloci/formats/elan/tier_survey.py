@@ -50,8 +50,7 @@ class TierSurvey:
     def sample(self, tier: Tier) -> list[str]:
         """Its first values that are not empty."""
         if tier.name not in self._samples:
-            values = (each.text or "" for each in tier.element.iter("ANNOTATION_VALUE"))
-            self._samples[tier.name] = evidence.sample(values)
+            self._samples[tier.name] = evidence.sample(self.eaf.values(tier))
         return self._samples[tier.name]
 
     def ancestors(self, tier: Tier) -> Iterator[Tier]:

@@ -72,7 +72,7 @@ class OurTierWriter:
         for name in (name for name, role in self.roles.items() if role.holds == "gloss"):
             parent = eaf.tiers[name]
             times = eaf.times(parent)
-            ids = [id for id in eaf.ids(parent) if id in self.signs]
+            ids = list(filter(self.signs.__contains__, eaf.ids(parent)))
             for field, column in values.items():
                 tier = self.before.tiers.get(name, {}).get(field)
                 # Where there are labels, people need the tier on which to confirm them.
@@ -85,7 +85,7 @@ class OurTierWriter:
                 elif tier is not None:
                     tier = self._follow_parent(tier, field, parent)
                 if tier is not None:
-                    self._update(tier, {id: column[id] for id in ids if id in column})
+                    self._update(tier, {id: column[id] for id in filter(column.__contains__, ids)})
             own = {id: marks[self.signs[id]] for id in ids}
             for field, code in record.REMARKS.items():
                 for id in own.keys() & values[field].keys():
@@ -126,14 +126,14 @@ class OurTierWriter:
 
     def _update(self, tier: Tier, values: dict[str, str]) -> None:
         """Make a tier show `values`, which loses the ones that stand there already."""
-        for annotation in tier.element.findall("ANNOTATION/REF_ANNOTATION"):
+        for annotation in list(tier.element.iter("REF_ANNOTATION")):
             id = annotation.get("ANNOTATION_REF", "")
             new = values.pop(id, "")
             # Under a gloss that is empty, and so is no sign, a person's words stay.
             is_ours_to_change = id in self.signs or id in self.before.signs
             if is_ours_to_change and new != annotation.findtext("ANNOTATION_VALUE", ""):
                 self.editor.set_value(annotation, new)
-        self.editor.add_references(tier, values.items())
+        self.editor.add_references_to_output(tier, values.items())
 
     def _write_drafts(
         self, document: Document, marks: dict[Utterance, dict[str, str]], written: record.Marks

@@ -111,13 +111,9 @@ class Clock:
             fractions = any(style_of(each) == "fraction" and is_time(each) for each, _ in pairs)
             return 1000 if fractions else 1
         lengths = [_number(end) - _number(start) for start, end in numbers]
-        # 9,815 after 705 has its thousands grouped. On its own, it is the same time either way.
-        if median(lengths) >= self._shortest_ms or any(
-            length < 0 and _GROUPED.fullmatch(end)
-            for length, (_, end) in zip(lengths, numbers, strict=True)
-        ):
-            return 1
         texts = [text for pair in numbers for text in pair]
+        if median(lengths) >= self._shortest_ms or _has_grouped_thousands(texts):
+            return 1
         if all(_GROUPED.fullmatch(text) for text in texts) or any(_number(t) % 1 for t in texts):
             return 1000
         if median(lengths) <= 0:
@@ -128,6 +124,18 @@ class Clock:
             "Name the columns start_s and end_s for seconds, or start_ms and end_ms.",
             path=self.path,
         )
+
+
+def _has_grouped_thousands(texts: Sequence[str]) -> bool:
+    """As in 705 and 9,815. Where all are like 9,815, it is the same time either way."""
+    whole = [int(text) for text in texts if text.isdecimal()]
+    others = [text for text in texts if not text.isdecimal()]
+    if not (whole and others and all(map(_GROUPED.fullmatch, others))):
+        return False
+    return max(whole) > max(map(_number, others)) + SHORTEST_MS or any(
+        start.isdecimal() and _number(end) < int(start)
+        for start, end in zip(texts[::2], texts[1::2], strict=True)
+    )
 
 
 def frame_rate(heading: str, codes: Sequence[str]) -> float | None:

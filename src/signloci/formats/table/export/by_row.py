@@ -24,6 +24,8 @@ def annotation_rows(rows: Sequence[Row]) -> list[Row]:
     first = next((at for at, row in enumerate(rows[:HEADER_ROWS]) if _is_annotation(row)), None)
     if first is None:
         return []
+    # A row that has lost one of its times is no title. It is refused with the others in view.
+    first = next((at for at in range(first) if _is_damaged(rows[at], rows[first])), first)
     above = [row for row in rows[:first] if not lines.is_about_a_file(row)]
     if any(sum(map(bool, row.cells)) > 2 and "tier" not in row.cells[0].lower() for row in above):
         return []  # the header of some other table
@@ -33,6 +35,11 @@ def annotation_rows(rows: Sequence[Row]) -> list[Row]:
 def _is_annotation(row: Row) -> bool:
     timed = [times.is_time(cell) for cell in row.cells[:4]]
     return len(timed) == 4 and not timed[0] and timed[2] and (timed[1] or timed[3])
+
+
+def _is_damaged(row: Row, sound: Row) -> bool:
+    has_a_time = any(map(times.is_time, row.cells[1:4]))
+    return has_a_time and len(row.cells) == len(sound.cells) and bool(row.cells[0])
 
 
 def tiers_by_file(given: Sequence[Row], name: str, path: Path) -> Files:
