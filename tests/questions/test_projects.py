@@ -1,10 +1,14 @@
 """A workbench project as the input of a question."""
 
+from contextlib import closing
+
 import pytest
-from projects import add, add_file, give, story
+from projects import add, give, story
 from transcripts import elan
 
 import signloci
+from signloci.workbench.intake import Intake
+from signloci.workbench.models import Models
 from signloci.workbench.store import Project
 
 pytestmark = pytest.mark.filterwarnings("ignore:No points", "ignore:.*[Nn]o pose")
@@ -42,7 +46,8 @@ def test_of_several_layers_one_must_be_chosen(project):
 
 def test_another_tier_is_read_from_the_projects_own_copy(project, tmp_path):
     path = elan(tmp_path / "cat.eaf", {"A": "KATZE1 $INDEX1"}, {"Gaze": [(900, 1900, "left")]})
-    add_file(project, path)
+    with closing(Models(project)) as models:
+        Intake(project, models).add_path(path)
     path.unlink()
     with pytest.warns(UserWarning, match="Gaze is not in story"):
         frame = signloci.table(project.database.path, tier="Gaze")
