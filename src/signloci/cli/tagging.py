@@ -1,7 +1,6 @@
 """`signloci train tagger`, `train word-lists` and `score tags`."""
 
 import json
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,7 +19,6 @@ from signloci.cli.shared import (
 )
 
 if TYPE_CHECKING:
-    from signloci.document import Document
     from signloci.metrics.tagging import Matches
     from signloci.tagging.scoring import Comparison
 
@@ -53,7 +51,7 @@ _column_option = click.option(
 @_column_option
 @click.option("--embeddings", type=PATH, metavar="FILE", help="Neural: vectors in word2vec format.")
 @click.option("--epochs", type=click.IntRange(1, 1000), help="Neural: passes over the data [15].")
-@click.option("--seed", type=click.IntRange(0, 2**31), default=0, help="Neural: for its chances.")
+@click.option("--seed", type=click.IntRange(0, 2**31), default=0, help="Neural: the random seed.")
 @read_options
 def train_tagger(
     data: tuple[Path, ...],
@@ -73,13 +71,11 @@ def train_tagger(
     if method != "neural" and (embeddings or epochs):
         raise click.UsageError("--embeddings and --epochs need --method neural.")
     from signloci import tagging
+    from signloci.corpus import tagged
     from signloci.support import modelfile
-    from signloci.tagging import gold
 
     modelfile.check_target(output)
-    documents = _read(data, reading)
-    held_out = _read(dev, reading, documents[0].convention)
-    gold.check_not_mixed([*documents, *held_out])
+    documents, held_out = tagged.read_training_data(data, dev, **reading)
     note_overlap(data, dev)
     with progress() as report:
         tagger = tagging.train(
@@ -116,7 +112,7 @@ def train_tagger(
     type=PATH,
     default="/usr/share/dictd",
     show_default=True,
-    help="The folder with FreeDict's dictionaries.",
+    help="The folder with FreeDict's dictionaries and Lexique383.txt.",
 )
 @data_option
 def word_lists(output: Path, dictionaries: Path, data: Path | None) -> None:
@@ -153,39 +149,25 @@ def score_tags(
 
     GOLD and PREDICTED hold the same signs, as files or folders in any formats that signloci reads.
     """
-    from signloci.tagging import scoring
-    from signloci.tagging.tagger import glosses_seen
+    from signloci.corpus import tagged
 
-    wanted = _read([gold], reading)
-    convention = wanted[0].convention
-    seen = {s.gloss.casefold() for d in _read(training, reading, convention) for s in d.signs}
-    seen.update(glosses_seen(tagger) if tagger else ())
-    given = _read([predicted], reading, convention)
-    found = scoring.compare(wanted, given, column=column, seen=seen or None, annotators=annotators)
+    found = tagged.score(
+        gold,
+        predicted,
+        tagger=tagger,
+        training=training,
+        column=column,
+        annotators=annotators,
+        **reading,
+    )
     for each in found.notes:
         note(each)
     if as_json:
         click.echo(json.dumps(as_dict(found), indent=2))
     else:
         _print(found, annotators)
-        if not seen and not annotators:
+        if not (tagger or training or annotators):
             note("For accuracy on unseen glosses, add --tagger MODEL or --train DATA.")
-
-
-def _read(paths: Iterable[Path], reading: dict[str, Any], expected: str = "") -> list["Document"]:
-    """A file whose glosses do not show their convention is read by that of the others."""
-    from signloci import pipeline
-    from signloci.corpus import batch
-
-    def read(path: Path) -> list["Document"]:
-        return pipeline.read_all(path, pose=False, expected_convention=expected, **reading)
-
-    by_file = {path: read(path) for path in batch.find_inputs(paths)}
-    found = {each.convention for documents in by_file.values() for each in documents}
-    if len(found) == 2 and "plain" in found:
-        [expected] = found - {"plain"}
-        by_file = {p: read(p) if ds[0].convention == "plain" else ds for p, ds in by_file.items()}
-    return [each for documents in by_file.values() for each in documents]
 
 
 def as_dict(found: "Comparison") -> dict[str, Any]:

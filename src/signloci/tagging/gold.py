@@ -34,12 +34,18 @@ def tags(document: Document, column: str) -> list[str]:
     return [own(s) or (s.upos if "upos" in s.human else "") for s in document.signs]
 
 
+def glosses(documents: Sequence[Document]) -> set[str]:
+    """In the form in which a gloss counts as seen in training."""
+    return {sign.gloss.casefold() for document in documents for sign in document.signs}
+
+
 def column_of(documents: Sequence[Document]) -> str:
     """`upos` if people gave it for most tagged signs, and `xpos` if the corpus has its own tags."""
     signs = [sign for document in documents for sign in document.signs]
     universal = sum("upos" in sign.human or own(sign).upper() in UPOS for sign in signs)
     tagged = sum("upos" in sign.human or bool(own(sign)) for sign in signs)
     mapped = sum(bool(tag) for document in documents for tag in tags(document, "upos"))
+    # A few odd tags, such as iSignos's VERBCL, do not make a tag set of its own.
     return "upos" if universal >= 0.6 * tagged and mapped >= 0.95 * tagged else "xpos"
 
 
@@ -69,6 +75,7 @@ def check_not_mixed(documents: Sequence[Document]) -> None:
 
 def _is_spoken(document: Document) -> bool:
     """Glosses have next to no punctuation, and few articles, prepositions or auxiliaries."""
+    # The limits are estimates, which lie between iSignos's glosses and its Spanish.
     counts = Counter(filter(None, tags(document, "upos")))
     small_words, total = counts["DET"] + counts["ADP"] + counts["AUX"], counts.total()
     return total >= 50 and counts["PUNCT"] >= 0.05 * total and small_words >= 0.12 * total
