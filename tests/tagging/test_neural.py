@@ -56,7 +56,7 @@ def test_pretrained_vectors_are_used_and_a_seed_repeats_a_run(corpus, tmp_path):
     (vectors := tmp_path / "es.vec").write_text(AS_TEXT, encoding="utf-8")
     documents = signloci.read_all(corpus)
     first, again, other = (
-        tagging.train(documents, "neural", embeddings=vectors, epochs=1, seed=seed).engine
+        tagging.train(documents, "neural", embeddings=vectors, epochs=1, seed=seed).model
         for seed in (1, 1, 2)
     )
     assert first.parts() == again.parts() != other.parts()

@@ -3,13 +3,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.optimize import minimize
+from scipy.special import log_softmax
 
 import signloci
 from signloci import SignlociError, tagging
-from signloci.document import UPOS
 from signloci.support import modelfile
-from signloci.tagging.base import UNTAGGED, Example, TagSet
-from signloci.tagging.fitting import Problem
+from signloci.support.progress import silent
+from signloci.tagging import regression
 from signloci.tagging.tagger import VERSIONS
 
 LINES = [["INDX.PRO:1sg", "BICICLETA"], ["BICICLETA", "AZUL"], ["PERRO", "LADRAR", "MOTIVO"]]
@@ -76,12 +77,20 @@ def test_confidence_is_calibrated_on_dev(corpus, document):
     assert min(sure.predict(contrary).confidence) > 0.95
 
 
-def test_the_gradient_is_that_of_the_loss(document):
-    example = Example(document("GATO DORMIR CASA\nINDX"), [7, UNTAGGED, 15, 10])
-    problem = Problem([example], TagSet(UPOS, UPOS, "es"))
-    point, way = np.random.default_rng(0).normal(0, 0.3, (2, len(problem.freedom())))
-    slope = (problem.loss(point + 1e-6 * way)[0] - problem.loss(point - 1e-6 * way)[0]) / 2e-6
-    assert problem.loss(point)[1] @ way == pytest.approx(slope, rel=1e-5)
+def test_the_fitted_weights_maximise_the_penalised_likelihood():
+    random = np.random.default_rng(0)
+    numeric, offsets = random.random((30, 2)), random.normal(size=(30, 3))
+    binary, gold = [[row % 4] for row in range(30)], random.integers(3, size=30)
+    deviations = np.array([0.5, 0.5, 1, 1, 2, 2])
+    matrix = np.hstack([numeric, np.eye(4)[np.ravel(binary)]])
+
+    def loss(flat):
+        weights = flat.reshape(6, 3)
+        likelihood = log_softmax(offsets + matrix @ weights, axis=1)[range(30), gold].sum()
+        return np.square(weights / deviations[:, None]).sum() / 2 - likelihood
+
+    fitted = regression.fit(numeric, binary, offsets, gold, deviations, silent)
+    assert fitted.ravel() == pytest.approx(minimize(loss, np.zeros(18)).x, abs=0.005)
 
 
 def test_a_column_of_free_text_is_refused(document):
@@ -118,3 +127,10 @@ def test_a_damaged_model_gets_a_clear_error(model, part, spoil):
 
 def test_a_model_of_the_first_version_still_opens():
     assert tagging.tag_lines(LINES, Path(__file__).with_name("linear-1.tagger")) == EXPECTED
+
+
+def test_a_model_of_the_first_version_keeps_all_that_it_learned(document):
+    """These are the confidences that the release which saved it gives."""
+    signed = document("INDX.PRO:1sg BICICLETA\nBICICLETA AZUL\ngato-saltar-silla MOTIVO")
+    found = tagging.predict(signed, Path(__file__).with_name("linear-1.tagger"))
+    assert found.confidence == pytest.approx([1, 0.998, 0.999, 0.993, 0.999, 0.884], abs=0.002)

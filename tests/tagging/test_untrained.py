@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import signloci
 from signloci import conventions, tagging
 from signloci.document import UPOS, Document
 from signloci.tagging import lexicon, wordlists
@@ -28,6 +29,7 @@ def tags(document):
         ("ngt", "GISTEREN FIETS-A KOPEN #JAN", "ADV NOUN VERB PROPN"),
         ("lsf", "PNT[MOI] HIER [GRAND] ECOLE VOIR MANGE PAS", "PRON ADV ADJ NOUN VERB VERB ADV"),
         ("lsf", "CHAT SOURD POUVOIR RIRE DEUX OUI", "NOUN ADJ AUX VERB NUM INTJ"),
+        ("lsf", "AUJOURD’HUI A-CÔTÉ [IL-Y-A] ELEVE MEME", "ADV ADV VERB NOUN ADV"),
         ("libras", "IX(eu) ONTEM CASA GRANDE COMPRAR NAO", "PRON ADV NOUN ADJ VERB ADV"),
         ("finsl", "os:minä eilen iso talo ostaa _kvkt", "PRON ADV ADJ NOUN VERB VERB"),
         ("plain", "KATZE SCHLAFEN GESTERN", "NOUN VERB ADV"),
@@ -55,11 +57,27 @@ def test_the_translation_shows_how_a_word_is_used(document, translation, expecte
     assert tags(signed) == expected
 
 
-def test_an_inflected_mouthing_shows_a_verb(document):
-    signed = document("NAME NAME", "bsl")
-    signed.signs[1].mouthing = "named"
-    shares = tagging.evidence.gather(signed).shares[:, UPOS.index("VERB")]
-    assert shares[1] > shares[0] + 0.1
+@pytest.mark.parametrize(
+    ("translation", "expected"),
+    [("We met Zorb.", "PROPN"), ("It is a zorb.", "NOUN"), ("We met Zorbinsky.", "NOUN")],
+)
+def test_a_capital_in_the_translation_shows_a_name(document, translation, expected):
+    signed = document("fs-ZORB", "asl")
+    signed.utterances[0].translations = {"en": translation}
+    assert tags(signed) == expected
+
+
+@pytest.mark.parametrize(
+    ("glosses", "expected"),
+    [
+        ("PNT[MOI] [VOIR] [PERSONNE] PNT[chat] [PETIT]", "PRON VERB NOUN PRON ADJ"),
+        ("IX(eu) COMPRAR CASA IX(ela) FELIZ", "PRON VERB NOUN PRON ADJ"),
+        ("os:minä ostaa talo os: hyvä", "PRON VERB NOUN PRON ADJ"),
+    ],
+)
+def test_french_portuguese_and_finnish_files_need_no_option(tmp_path, glosses, expected):
+    (path := tmp_path / "invented.txt").write_text(glosses, encoding="utf-8")
+    assert tags(signloci.read(path)) == expected
 
 
 def test_names_are_marked_in_bies(document):

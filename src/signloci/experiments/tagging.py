@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from importlib.util import find_spec
+from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from signloci.metrics.tagging import Matches
 from signloci.support import files
 from signloci.support.progress import Report
 from signloci.tagging import scoring
+from signloci.tagging.gold import glosses
 from signloci.tagging.scoring import Comparison
 from signloci.tagging.tagger import untrained
 
@@ -43,7 +45,7 @@ _FOLDS = 5
 
 Documents = Sequence[Document]
 Fold = tuple[Documents, Documents]  # to learn from, and to score on
-Learner = Callable[[Documents], Annotator]
+Trainer = Callable[[Documents], Annotator]
 
 
 class Isignos(NamedTuple):
@@ -58,7 +60,7 @@ def on_isignos(data: Path | None, quick: bool, embeddings: Path | None, report: 
     split = "test" if (folder / _tagged("test")).exists() else "dev"
     train, dev, scored = (_read(folder / _tagged(s), "lse", quick) for s in ("train", "dev", split))
 
-    def ours(method: str = "linear", vectors: Path | None = None) -> Learner:
+    def ours(method: str = "linear", vectors: Path | None = None) -> Trainer:
         # Dev chooses the neural epoch and the calibration, unless dev is what is scored.
         learn = partial(
             tagging.train,
@@ -70,22 +72,26 @@ def on_isignos(data: Path | None, quick: bool, embeddings: Path | None, report: 
         )
         return lambda documents: partial(tagging.tag, tagger=learn(documents))
 
-    learners: dict[str, Learner] = {"most frequent tag": most_frequent_tag}
+    trainers: dict[str, Trainer] = {"most frequent tag": most_frequent_tag}
     missing = []
     if find_spec("ufal"):
-        learners["UDPipe"] = partial(UDPipe, options="iterations=1" if quick else "")
+        trainers["UDPipe"] = partial(UDPipe, options="iterations=1" if quick else "")
     else:
         missing.append("For UDPipe's row: pip install ufal.udpipe")
     if find_spec("torch"):
-        learners["neural"] = ours("neural")
+        trainers["neural"] = ours("neural")
         if embeddings:
-            learners["neural, with embeddings"] = ours("neural", embeddings)
+            trainers["neural, with embeddings"] = ours("neural", embeddings)
         else:
             missing.append("For the neural tagger with embeddings: --embeddings FILE")
     else:
         missing.append('For the paper\'s tagger: pip install ".[neural]"')
-    learners |= {"no training": _no_training, "default": ours()}
-    systems = {name: _score([(train, scored)], learn) for name, learn in learners.items()}
+    trainers |= {"no training": _no_training, "default": ours()}
+    systems = {name: _score([(train, scored)], learn) for name, learn in trainers.items()}
+
+    if split == "test":
+        both = [*train, *dev], scored
+        systems["default, also learning dev"] = _score([both], partial(_default, report=report))
 
     spanish = [folder / f"eslse_{name}_es.txt" for name in ("train", split)]
     if all(path.exists() for path in spanish):
@@ -102,21 +108,19 @@ def across_corpora(
     for corpus, folds, column in _corpora(datasets.folder(data), quick):
         folds = folds[:1] if quick else folds
 
-        def default(documents: Documents, column: str = column) -> Annotator:
-            tagger = tagging.train(documents, column=column, report=report)
-            return partial(tagging.tag, tagger=tagger)
-
+        default = partial(_default, column=column, report=report)
         rows = results[corpus] = {}
-        if folds[0][0]:
-            rows["most frequent tag"] = _score(
-                folds, partial(most_frequent_tag, column=column), column
-            )
+        trained = bool(folds[0][0])
+        if trained:
+            baseline = partial(most_frequent_tag, column=column)
+            rows["most frequent tag"] = _score(folds, baseline, column)
         if column == "upos":
             rows["no training"] = _score(folds, _no_training)
-        if folds[0][0]:
+        if trained:
             rows["default"] = _score(folds, default, column)
-        if any(each.translations for _, held in folds for d in held for each in d.utterances):
-            name, learn = ("default", default) if folds[0][0] else ("no training", _no_training)
+        scored = [document for _, held in folds for document in held]
+        if any(each.translations for document in scored for each in document.utterances):
+            name, learn = ("default", default) if trained else ("no training", _no_training)
             rows[f"{name}, with translations"] = _score(folds, learn, column, translations=True)
     return results
 
@@ -137,13 +141,14 @@ def dgs_verbs(data: Path | None, quick: bool) -> tuple[Matches, int] | None:
     if not pairs:
         return None
     marked, tagged = map(sum, zip(*pairs, strict=True))
-    return Matches(marked, tagged, sum(map(all, pairs))), len(pairs)
+    both = pairs.count((True, True))
+    return Matches(marked, tagged, both), len(pairs)
 
 
 def _corpora(folder: Path, quick: bool) -> Iterator[tuple[str, list[Fold], str]]:
     if (path := folder / "isignos" / _tagged("train")).exists():
         [whole] = _read(path, "lse", quick)
-        size = -(-len(whole.utterances) // _FOLDS)
+        size = ceil(len(whole.utterances) / _FOLDS)
         blocks = [
             replace(whole, name=str(start), utterances=whole.utterances[start : start + size])
             for start in range(0, len(whole.utterances), size)
@@ -171,7 +176,7 @@ def _folds(documents: Documents, count: int) -> list[Fold]:
 
 
 def _score(
-    folds: Sequence[Fold], learn: Learner, column: str = "upos", translations: bool = False
+    folds: Sequence[Fold], learn: Trainer, column: str = "upos", translations: bool = False
 ) -> Comparison:
     """Each tagger sees the held-out glosses without their labels. The folds' signs are pooled."""
     gold: list[Document] = []
@@ -182,8 +187,12 @@ def _score(
             gold.append(document)
             predicted.append(_bare(document, translations))
             annotate(predicted[-1])
-    seen = {sign.gloss.casefold() for document in folds[0][0] for sign in document.signs}
-    return scoring.compare(gold, predicted, column=column, seen=seen if len(folds) == 1 else None)
+    seen = glosses(folds[0][0]) if len(folds) == 1 else None
+    return scoring.compare(gold, predicted, column=column, seen=seen)
+
+
+def _default(documents: Documents, report: Report, column: str = "upos") -> Annotator:
+    return partial(tagging.tag, tagger=tagging.train(documents, column=column, report=report))
 
 
 def _no_training(documents: Documents) -> Annotator:

@@ -41,21 +41,23 @@ def stage(tagger: Choice = None) -> stages.Stage:
 
 def _layer(document: Document, tagger: Choice) -> Layer:
     """A corpus's own tag, where a person gave one, decides the UPOS that it stands for."""
-    found, signs, convention = predict(document, tagger), document.signs, conventions.of(document)
-    tags, confidence = list(found.upos), list(found.confidence)
-    given = {at: gold.upos(sign, convention) for at, sign in enumerate(signs) if sign.human}
-    given = {place: upos for place, upos in given.items() if upos}
-    for place, upos in given.items():
-        tags[place], confidence[place] = upos, 1.0
+    prediction = predict(document, tagger)
+    signs, convention = document.signs, conventions.of(document)
+    tags, confidence = list(prediction.upos), list(prediction.confidence)
+    given = set()
+    for index, sign in enumerate(signs):
+        if sign.human and (upos := gold.upos(sign, convention)):
+            tags[index], confidence[index] = upos, 1.0
+            given.add(index)
     marks = names.of(document, tags)
-    if found.names:  # a model's own marks hold only where no person has said what the sign is
-        marks = [marks[at] if at in given else name for at, name in enumerate(found.names)]
+    if prediction.names:  # a model's own marks hold only where no person has said what the sign is
+        marks = [marks[at] if at in given else name for at, name in enumerate(prediction.names)]
     ids = [sign.id for sign in signs]
     values: dict[str, Sequence[object] | None] = {
         "upos": tags,
         "tag_confidence": confidence,
         "name": marks,
-        "xpos": found.xpos,
+        "xpos": prediction.xpos,
     }
     columns = {name: dict(zip(ids, each, strict=True)) for name, each in values.items() if each}
     return Layer(Author("model", "tagger"), columns)

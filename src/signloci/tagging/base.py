@@ -14,24 +14,28 @@ from numpy.typing import NDArray
 
 from signloci.document import Document
 from signloci.support.progress import Report
-from signloci.tagging.lexicon import Shares
+from signloci.tagging.lexicon import Probabilities
 
 UNTAGGED = -1
 
 
 class TagSet(Struct, frozen=True):
+    """The tags that a model can give."""
+
     tags: tuple[str, ...]
     upos: tuple[str, ...]  # what each stands for; empty where that is not known
     language: str = ""  # of the word list, for documents that do not say
 
 
 class Example(NamedTuple):
+    """A document to learn from."""
+
     document: Document
-    tags: list[int]  # for each sign: its place in the tag set, or UNTAGGED
+    tags: list[int]  # for each sign: its index in the tag set, or UNTAGGED
 
 
 class Settings(Struct, frozen=True, kw_only=True):
-    """These concern the neural method. The default has no choices, and no chance in it."""
+    """For the neural method. The default has no settings, and draws no random numbers."""
 
     embeddings: Path | None = None
     epochs: int = 15
@@ -39,12 +43,14 @@ class Settings(Struct, frozen=True, kw_only=True):
 
 
 class Decoded(NamedTuple):
+    """A model's output for the signs of a document."""
+
     best: NDArray[np.intp]  # (signs,)
-    shares: Shares  # (signs, tags)
+    probabilities: Probabilities  # (signs, tags)
     names: list[str] | None = None  # BIES, from a method that learns it
 
 
-class Engine(Protocol):
+class Model(Protocol):
     def decode(self, document: Document) -> Decoded: ...
 
     def parts(self) -> dict[str, bytes]: ...
@@ -58,7 +64,7 @@ class Method(Protocol):
         tag_set: TagSet,
         settings: Settings,
         report: Report,
-    ) -> Engine: ...
+    ) -> Model: ...
 
-    def load(self, parts: Mapping[str, bytes], tag_set: TagSet) -> Engine:
+    def load(self, parts: Mapping[str, bytes], tag_set: TagSet) -> Model:
         """Raises KeyError or ValueError if the parts are damaged."""

@@ -1,4 +1,7 @@
-"""Everything known of a document's signs without training: both glosses, mouthing, translation."""
+"""The prior of each sign in a document: from its gloss, its second gloss and the translation.
+
+As in `prior`, the numbers are estimates. An exponent below 1 weakens a source of evidence.
+"""
 
 import re
 from functools import lru_cache
@@ -7,17 +10,18 @@ from typing import NamedTuple
 import numpy as np
 
 from signloci import conventions
+from signloci.conventions import Convention
 from signloci.document import UPOS, Document, Kind, Reading, Sign
 from signloci.tagging import lexicon, prior
-from signloci.tagging.lexicon import Lexicon, Shares, normal, odds, shares
+from signloci.tagging.lexicon import Probabilities, distribution, normalise, odds
 
-_WORD = re.compile(r"[^\W\d_]+|[.!?:“”\"¿¡]")
-_SPOKEN = (Kind.LEXICAL, Kind.FINGERSPELLING)  # the kinds whose glosses are words
-_STEM = 4
-_LONGEST_SENTENCE = 1_000  # characters; a word found in more than this may be any sign's
+_LETTERS = re.compile(r"[^\W\d_]*")
+_WORD_KINDS = (Kind.LEXICAL, Kind.FINGERSPELLING)  # the kinds whose glosses are words
+_SHORTEST_STEM, _LONGEST_INFLECTION = 4, 3  # letters
+_LONGEST_SENTENCE = 1_000  # characters; a word found in a longer text may be any sign's
 _SURE = 0.93  # a gloss this clear is not looked for in the translation
-_CAPITAL = shares(PROPN=85, NOUN=10, ADJ=5)
-_GERMAN_CAPITAL = shares(NOUN=85, PROPN=12, VERB=3)
+_CAPITAL = distribution(PROPN=85, NOUN=10, ADJ=5)
+_GERMAN_CAPITAL = distribution(NOUN=85, PROPN=12, VERB=3)
 _NOT_VERB = odds(VERB=0.05)
 
 
@@ -25,85 +29,80 @@ class Evidence(NamedTuple):
     signs: list[Sign]
     lengths: list[int]  # of the utterances that have signs
     language: str  # of the word list that was used
-    shares: Shares  # (signs, UPOS)
+    probabilities: Probabilities  # (signs, UPOS)
 
 
 def gather(document: Document, language: str = "") -> Evidence:
-    """`language` is used if the document does not say which its glosses borrow."""
+    """`language` is used if the document does not say which language its glosses borrow."""
     signs = document.signs
     language = document.language or language
     convention = conventions.of(document)
-    seconds = [sign.second_gloss for sign in signs[:200] if sign.second_gloss]
-    other = convention.language_of(seconds) if seconds else ""
-    rows = [_of_glosses(convention, s.reading, language, s.second_gloss, other) for s in signs]
-    found = np.array(rows).reshape(-1, len(UPOS))
+    sample = [sign.second_gloss for sign in signs[:200] if sign.second_gloss]
+    second_language = convention.language_of(sample) if sample else ""
+    rows = [
+        _of_both_glosses(convention, sign.reading, language, sign.second_gloss, second_language)
+        for sign in signs
+    ]
+    probabilities = np.array(rows).reshape(-1, len(UPOS))
+    _add_translations(document, language, probabilities)
     lengths = [len(each.signs) for each in document.utterances if each.signs]
-    _add_speech(document, language, found)
-    return Evidence(signs, lengths, language, found)
+    return Evidence(signs, lengths, language, probabilities)
 
 
 @lru_cache(maxsize=2**16)
-def _of_glosses(
-    convention: conventions.Convention, reading: Reading, language: str, second: str, other: str
-) -> Shares:
-    own = _of_gloss(convention, reading, language)
-    if not second or other == language or reading.kind is not Kind.LEXICAL:
-        return own
-    also = convention.read(second)
-    weight = 1.0 if "verb" in also.marks else 0.5  # a mark is surer than a word list
-    return normal(own**0.7 * _of_gloss(convention, also, other) ** weight)
+def _of_both_glosses(
+    convention: Convention, reading: Reading, language: str, second_gloss: str, second_language: str
+) -> Probabilities:
+    first = _of_gloss(convention, reading, language)
+    if not second_gloss or second_language == language or reading.kind is not Kind.LEXICAL:
+        return first
+    second_reading = convention.read(second_gloss)
+    second = _of_gloss(convention, second_reading, second_language)
+    weight = 1.0 if "verb" in second_reading.marks else 0.5  # a mark is surer than a word list
+    return normalise(first**0.7 * second**weight)
 
 
-def _of_gloss(convention: conventions.Convention, reading: Reading, language: str) -> Shares:
-    found = prior.expected(reading, language)
+def _of_gloss(convention: Convention, reading: Reading, language: str) -> Probabilities:
+    """Where a corpus marks its verbs, as DGS does with TO-, a gloss without the mark is none."""
+    probabilities = prior.of_gloss(reading, language)
     unmarked = language in convention.verbs_marked and "verb" not in reading.marks
     if unmarked and reading.kind is Kind.LEXICAL and reading.words:
-        return normal(found * _NOT_VERB)
-    return found
+        return normalise(probabilities * _NOT_VERB)
+    return probabilities
 
 
-def _add_speech(document: Document, language: str, found: Shares) -> None:
-    """Weigh in how each doubtful gloss's word is used in the translation, or else is mouthed."""
-    known = lexicon.load(language)
-    doubtful = (found.max(axis=1) < _SURE).tolist()
-    places, hints = [], []
-    start = 0
+def _add_translations(document: Document, language: str, probabilities: Probabilities) -> None:
+    """Weigh in how the translation uses the word of each doubtful gloss."""
+    doubtful = (probabilities.max(axis=1) < _SURE).tolist()
+    hints = {}
+    end = 0
     for utterance in document.utterances:
-        text = utterance.translations.get(language) or utterance.translations.get("und", "")
-        text = text if len(text) <= _LONGEST_SENTENCE else ""
-        for place, sign in enumerate(utterance.signs, start):
-            if doubtful[place] and (text or sign.mouthing) and sign.reading.kind in _SPOKEN:
-                hint = _hint(sign, text, language, known)
+        start, end = end, end + len(utterance.signs)
+        text = utterance.translations.get(language) or utterance.translations.get("und")
+        if not text or len(text) > _LONGEST_SENTENCE:
+            continue
+        lower_case = text.lower()
+        for index, sign in enumerate(utterance.signs, start):
+            words = sign.reading.words
+            if doubtful[index] and len(words) == 1 and sign.reading.kind in _WORD_KINDS:
+                hint = _use_of(words[0], text, lower_case, language)
                 if hint is not None:
-                    places.append(place)
-                    hints.append(hint)
-        start += len(utterance.signs)
-    if places:
-        found[places] = normal(found[places] * (np.array(hints) + 0.03) ** 0.7)
+                    hints[index] = hint
+    if hints:
+        weights = (np.array([*hints.values()]) + 0.03) ** 0.7
+        probabilities[[*hints]] = normalise(probabilities[[*hints]] * weights)
 
 
-def _hint(sign: Sign, text: str, language: str, known: Lexicon) -> Shares | None:
-    if len(sign.reading.words) != 1:
+def _use_of(word: str, text: str, lower_case: str, language: str) -> Probabilities | None:
+    """What a capital letter or the word before says: "a plan", "we planned", "in Bath"."""
+    stem = word[: max(_SHORTEST_STEM, len(word) - _LONGEST_INFLECTION)]
+    space = lower_case.find(" " + stem)
+    if space < 0:
         return None
-    word = sign.reading.words[0].casefold()
-    stem = word[: max(_STEM, len(word) - 3)]
-    if stem in text.casefold():
-        before = "."
-        for token in _WORD.findall(text):
-            folded = token.casefold()
-            if folded.startswith(stem) and len(folded) <= len(word) + 3:
-                if token[0].isupper() and token[1:].islower() and before.isalpha():
-                    return _GERMAN_CAPITAL if language == "de" else _CAPITAL
-                return _in_use(folded, word, before, known)
-            before = folded
-    mouthed = sign.mouthing.casefold()
-    return known.get(mouthed) if mouthed != word and mouthed.startswith(stem) else None
-
-
-def _in_use(form: str, word: str, before: str, known: Lexicon) -> Shares | None:
-    """What the form's inflection says, and the word before it."""
-    inflected = known.get(form) if form != word else None
-    following = known.after(before)
-    if inflected is None or following is None:
-        return following if inflected is None else inflected
-    return normal(inflected * (following + 0.03))
+    before = lower_case[:space].rpartition(" ")[2].lstrip('¿¡“"(')
+    form = _LETTERS.findall(text, space + 1, space + len(word) + _LONGEST_INFLECTION + 2)[0]
+    if not before.isalpha() or len(form) > len(word) + _LONGEST_INFLECTION:
+        return None  # it starts a clause, or is another word
+    if form.istitle() and len(form) > 1:
+        return _GERMAN_CAPITAL if language == "de" else _CAPITAL
+    return lexicon.load(language).after(before)

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from signloci.document import Document, Kind, Sign
 
 MARKS = ("", "B", "I", "E", "S")
+# By whether the sign before, and the sign after, are part of the same name.
+_BY_NEIGHBOURS = {(False, False): "S", (False, True): "B", (True, False): "E", (True, True): "I"}
 
 
 def of(document: Document, tags: Sequence[str]) -> list[str]:
@@ -31,7 +33,7 @@ def _marks(signs: Sequence[Sign], tags: Sequence[str]) -> list[str]:
         for place in range(1, len(tags))
     ]
     return [
-        "SBEI"[2 * before + after] if tag == "PROPN" else ""
+        _BY_NEIGHBOURS[before, after] if tag == "PROPN" else ""
         for tag, before, after in zip(tags, [False, *joined], [*joined, False], strict=True)
     ]
 

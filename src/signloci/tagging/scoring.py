@@ -54,12 +54,14 @@ def compare(
         notes.append("No person gave the first file's tags, so this compares two models.")
     pairs: list[tuple[_Labels, _Labels]] = []
     for key, response in coref_documents.pair(gold, predicted):
-        wanted = _labels(key := _without_fillers(key), column, by_people)
+        key = _without_fillers(key)
+        wanted = _labels(key, column, by_people)
         if response is None:
             notes.append(f"{key.name}: not in the second file, so its signs count as untagged.")
             found = [_Labels(Sign(""), "", "")] * len(wanted)
         else:
-            places = coref_documents.align(key, response := _without_fillers(response))
+            response = _without_fillers(response)
+            places = coref_documents.align(key, response)
             in_order = sorted(zip(places, _labels(response, column, annotators), strict=True))
             found = [labels for _, labels in in_order]
         pairs += zip(wanted, found, strict=True)
@@ -119,6 +121,13 @@ def _without_fillers(document: Document) -> Document:
     return replace(document, utterances=utterances)
 
 
+def _predicted_upos(sign: Sign, convention: conventions.Convention) -> str:
+    """A tag that stands for no UPOS is kept as it is, so that it can be reported."""
+    if sign.upos in UPOS:
+        return sign.upos
+    return given.upos_of(sign.upos or sign.xpos, convention) or sign.upos
+
+
 def _labels(document: Document, column: str, by_people: bool) -> list[_Labels]:
     signs = document.signs
     if by_people:
@@ -126,12 +135,7 @@ def _labels(document: Document, column: str, by_people: bool) -> list[_Labels]:
         marks = names.given(document, upos)
     else:
         convention = conventions.of(document)
-        upos = [
-            sign.upos
-            if sign.upos in UPOS
-            else given.upos_of(sign.upos or sign.xpos, convention) or sign.upos
-            for sign in signs
-        ]
+        upos = [_predicted_upos(sign, convention) for sign in signs]
         tags = upos if column == "upos" else [sign.xpos or sign.upos for sign in signs]
         marked = any(sign.name for sign in signs)
         marks = [sign.name for sign in signs] if marked else names.of(document, upos)

@@ -15,14 +15,17 @@ from signloci.support import limits, modelfile
 from signloci.support.errors import SignlociError, require_extra
 from signloci.support.modelfile import Manifest
 from signloci.tagging import evidence
-from signloci.tagging.base import Decoded, Engine, Method, TagSet
-from signloci.tagging.lexicon import normal
+from signloci.tagging.base import Decoded, Method, Model, TagSet
+from signloci.tagging.lexicon import normalise
 
 VERSIONS = {"linear": 1, "neural": 1}
 """Each method, and the version of the layout of its parts."""
 
 _SAME_SCHEME = 0.93
-"""How often a corpus's annotators tag as the word lists would, where those are sure."""
+"""How often a corpus's annotators choose the prior's tag, where the prior is sure.
+
+An estimate, checked by the calibration errors that `signloci reproduce tagging` prints.
+"""
 
 
 class Prediction(NamedTuple):
@@ -34,7 +37,7 @@ class Prediction(NamedTuple):
     names: list[str] | None = None  # from a method that learns them
 
 
-class About(msgspec.Struct, kw_only=True):
+class Description(msgspec.Struct, kw_only=True):
     """What a model file holds for any method."""
 
     tag_set: TagSet
@@ -43,8 +46,10 @@ class About(msgspec.Struct, kw_only=True):
 
 
 class Tagger:
-    def __init__(self, manifest: Manifest, about: About, engine: Engine) -> None:
-        self.manifest, self.about, self.engine = manifest, about, engine
+    """A trained model, with the names of its tags and the calibration of its confidence."""
+
+    def __init__(self, manifest: Manifest, about: Description, model: Model) -> None:
+        self.manifest, self.about, self.model = manifest, about, model
         self.convention = manifest.convention
         self.path: Path | None = None
 
@@ -61,12 +66,13 @@ class Tagger:
         self._check(document)
         if not any(utterance.signs for utterance in document.utterances):
             return Prediction([], [])
-        decoded = self.engine.decode(document)
+        decoded = self.model.decode(document)
         best = decoded.best.tolist()
         tag_set = self.about.tag_set
         upos = [tag_set.upos[place] for place in best]
-        if not all(upos):
-            upos = [a or b for a, b in zip(upos, untrained(document).upos, strict=True)]
+        if not all(upos):  # some of the corpus's own tags stand for no UPOS
+            guesses = untrained(document).upos
+            upos = [tag or guess for tag, guess in zip(upos, guesses, strict=True)]
         xpos = [tag_set.tags[place] for place in best] if self.column == "xpos" else None
         return Prediction(upos, confidence(decoded, self.about.temperature), xpos, decoded.names)
 
@@ -81,24 +87,26 @@ class Tagger:
             )
 
     def save(self, path: str | PathLike[str]) -> None:
-        parts = {"tagger.json": msgspec.json.encode(self.about), **self.engine.parts()}
+        parts = {"tagger.json": msgspec.json.encode(self.about), **self.model.parts()}
         modelfile.save(Path(path), self.manifest, parts)
 
     def __reduce__(self) -> tuple[object, ...]:
         """Leave the caches behind when sent to another process."""
-        return _assemble, (self.manifest, self.about, self.engine.parts())
+        return _assemble, (self.manifest, self.about, self.model.parts())
 
 
 def untrained(document: Document) -> Prediction:
     """From the convention and the word lists alone."""
-    shares = evidence.gather(document).shares
-    upos = [UPOS[place] for place in shares.argmax(axis=1).tolist()]
-    return Prediction(upos, (shares.max(axis=1) * _SAME_SCHEME).round(3).tolist())
+    probabilities = evidence.gather(document).probabilities
+    upos = [UPOS[place] for place in probabilities.argmax(axis=1).tolist()]
+    confidences = probabilities.max(axis=1) * _SAME_SCHEME
+    return Prediction(upos, confidences.round(3).tolist())
 
 
 def confidence(decoded: Decoded, temperature: float) -> list[float]:
     """A temperature above 1 lowers it, and one below 1 raises it."""
-    chosen = normal(decoded.shares ** (1 / temperature))[np.arange(len(decoded.best)), decoded.best]
+    calibrated = normalise(decoded.probabilities ** (1 / temperature))
+    chosen = calibrated[np.arange(len(decoded.best)), decoded.best]
     return cast(list[float], chosen.round(3).tolist())
 
 
@@ -110,7 +118,7 @@ def method_named(name: str) -> Method:
     return cast(Method, import_module(f"signloci.tagging.{name}"))
 
 
-def _assemble(manifest: Manifest, about: About, parts: dict[str, bytes]) -> Tagger:
+def _assemble(manifest: Manifest, about: Description, parts: dict[str, bytes]) -> Tagger:
     return Tagger(manifest, about, method_named(manifest.method).load(parts, about.tag_set))
 
 
@@ -129,10 +137,10 @@ def glosses_seen(path: Path) -> list[str]:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[tuple[Manifest, About, dict[str, bytes]]]:
+def _opened(path: Path) -> Iterator[tuple[Manifest, Description, dict[str, bytes]]]:
     manifest, parts = modelfile.load(path, "tagger", VERSIONS)
     try:
-        about = msgspec.json.decode(parts["tagger.json"], type=About)
+        about = msgspec.json.decode(parts["tagger.json"], type=Description)
         tags, upos = about.tag_set.tags, about.tag_set.upos
         if not 0 < len(tags) == len(upos) <= limits.TAGS or not {*upos} <= {*UPOS, ""}:
             raise ValueError("its tag set makes no sense")

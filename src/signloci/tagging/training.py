@@ -14,12 +14,12 @@ from signloci.support.errors import SignlociError
 from signloci.support.modelfile import Manifest
 from signloci.support.progress import Report, silent
 from signloci.tagging import gold
-from signloci.tagging.base import UNTAGGED, Decoded, Engine, Example, Settings, TagSet
-from signloci.tagging.tagger import VERSIONS, About, Tagger, confidence, method_named
+from signloci.tagging.base import UNTAGGED, Decoded, Example, Model, Settings, TagSet
+from signloci.tagging.tagger import VERSIONS, Description, Tagger, confidence, method_named
 
 _ENOUGH_TO_CALIBRATE = 50  # held-out signs
 _TEMPERATURES = np.geomspace(0.5, 3, 37).round(2).tolist()
-_BLOCKS, _HELD_OUT = 10, (2, 7)
+_BLOCKS, _HELD_OUT = 10, (2, 7)  # of ten stretches of the data, two that lie far apart
 
 
 def train(
@@ -37,7 +37,7 @@ def train(
 
     The confidence is calibrated on `dev`, or else on a fifth of the data that is held out.
     """
-    learner = method_named(method)
+    trainer = method_named(method)
     column = column or gold.column_of(documents)
     tag_set = _tag_set(documents, column)
     _check_one_convention([*documents, *dev])
@@ -48,12 +48,11 @@ def train(
     )
     examples = _examples(documents, tag_set, column)
     kept, held = (examples, _examples(dev, tag_set, column)) if dev else _hold_out(examples)
-    engine = learner.train(kept, held, tag_set, settings, report)
-    temperature, scores = _calibrate(engine, held)
+    model = trainer.train(kept, held, tag_set, settings, report)
+    temperature, scores = _calibrate(model, held)
     if kept is not examples and method == "linear":  # the neural method needs its held-out signs
-        engine = learner.train(examples, (), tag_set, settings, report)
+        model = trainer.train(examples, (), tag_set, settings, report)
 
-    glosses = {sign.gloss.casefold() for document in documents for sign in document.signs}
     manifest = Manifest(
         task="tagger",
         method=method,
@@ -63,8 +62,9 @@ def train(
         scores={"training signs": _count(examples), **scores},
         settings={"column": column, "scored on": "dev" if dev else "a held-out fifth"},
     )
-    about = About(tag_set=tag_set, temperature=temperature, glosses=sorted(glosses))
-    return Tagger(manifest, about, engine)
+    glosses = sorted(gold.glosses(documents))
+    about = Description(tag_set=tag_set, temperature=temperature, glosses=glosses)
+    return Tagger(manifest, about, model)
 
 
 def _check_one_convention(documents: Sequence[Document]) -> None:
@@ -129,23 +129,24 @@ def _hold_out(examples: list[Example]) -> tuple[list[Example], list[Example]]:
     passed = 0
     for document, tags in examples:
         given = np.array(tags)
-        running = passed + np.cumsum(given != UNTAGGED)
-        passed = running[-1]
-        out = np.isin(running * _BLOCKS // total, _HELD_OUT)
-        kept.append(Example(document, np.where(out, UNTAGGED, given).tolist()))
-        held.append(Example(document, np.where(out, given, UNTAGGED).tolist()))
+        tagged_so_far = passed + np.cumsum(given != UNTAGGED)
+        passed = tagged_so_far[-1]
+        is_held = np.isin(tagged_so_far * _BLOCKS // total, _HELD_OUT)
+        kept.append(Example(document, np.where(is_held, UNTAGGED, given).tolist()))
+        held.append(Example(document, np.where(is_held, given, UNTAGGED).tolist()))
     return [e for e in kept if _count([e])], [e for e in held if _count([e])]
 
 
-def _calibrate(engine: Engine, held: Sequence[Example]) -> tuple[float, dict[str, float]]:
+def _calibrate(model: Model, held: Sequence[Example]) -> tuple[float, dict[str, float]]:
     """The temperature that best tells right tags from wrong ones, and the held-out scores."""
     if not held:
         return 1.0, {}
     tags = np.concatenate([example.tags for example in held])
     tagged = tags != UNTAGGED
-    each = [engine.decode(example.document) for example in held]
-    best = np.concatenate([found.best for found in each])[tagged]
-    decoded = Decoded(best, np.concatenate([found.shares for found in each])[tagged])
+    outputs = [model.decode(example.document) for example in held]
+    best = np.concatenate([output.best for output in outputs])[tagged]
+    probabilities = np.concatenate([output.probabilities for output in outputs])[tagged]
+    decoded = Decoded(best, probabilities)
     right = best == tags[tagged]
 
     def squared_error(temperature: float) -> float:

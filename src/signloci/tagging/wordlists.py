@@ -11,17 +11,18 @@ import numpy as np
 
 from signloci.document import UPOS
 from signloci.tagging import lexicon
-from signloci.tagging.lexicon import ANY_WORD, PLACE, Shares, normal
+from signloci.tagging.lexicon import ANY_WORD, TAG_INDEX, Probabilities, normalise
 
-Counts = defaultdict[str, Shares]
+Counts = defaultdict[str, Probabilities]
 
+# These weights are estimates, set as those of `prior` were.
 _INFLECTED = 0.2  # what a form counts for beside a lemma: glosses are nearly always lemmas
 _DICTIONARY = 3  # how many uses in a treebank a dictionary's entry counts for
 _NAMESAKE = 0.1  # what a name counts for where it is also a common word, as Wolf is
 # Signing has more verbs, adverbs and interjections than writing, and fewer function words.
 _SIGNED = lexicon.odds(VERB=2, ADV=1.5, INTJ=2, ADP=0.5, DET=0.5, PART=0.5, SCONJ=0.5)
-_ADVERB_ENDINGS = {"en": "ly", "es": "mente", "pt": "mente"}
-_OPEN = [PLACE[tag] for tag in ("ADJ", "ADV", "NOUN", "PROPN", "VERB")]
+_FEWEST_ENDINGS, _FEWEST_FOLLOWERS = 3, 15  # a line counted from fewer words is left out
+_OPEN = [TAG_INDEX[tag] for tag in ("ADJ", "ADV", "NOUN", "PROPN", "VERB")]
 _HEADWORD = re.compile(r"([^/,]+)[^/]* /.*/(?: <([a-z]+)[a-z, ]*>)?")
 _DICTIONARY_TAGS = {
     "n": "NOUN",
@@ -60,7 +61,7 @@ def words_of(lines: Iterable[str]) -> Iterator[Word]:
     """The tagged words of a CoNLL-U file, case-folded, with spaces within fixed phrases."""
     for line in lines:
         fields = line.replace("_", " ").split("\t")
-        if fields[0].isdigit() and fields[3] in PLACE:
+        if fields[0].isdigit() and fields[3] in TAG_INDEX:
             yield Word(fields[1].casefold(), fields[2].casefold(), fields[3])
 
 
@@ -69,7 +70,7 @@ def words_of_lexique(lines: Iterable[str]) -> Iterator[Word]:
     for line in islice(lines, 1, None):
         form, _, lemma, tag, *rest = line.replace("-", " ").split("\t")
         upos = _LEXIQUE_TAGS.get(tag) or _LEXIQUE_TAGS.get(tag.partition(":")[0])
-        uses = float(rest[4].replace(",", "."))
+        uses = float(rest[4].replace(",", "."))  # the column freqfilms2
         if upos and uses >= _RAREST:
             yield Word(form.casefold(), lemma.casefold(), upos, uses)
 
@@ -85,10 +86,11 @@ def senses_of(lines: Iterable[str]) -> Counts:
             if not _is_spelled(word) or word.count(" ") > (tag != "NOUN"):
                 tag = ""
             # German gives every noun a capital, but only a name has one in both languages.
-            if tag == "NOUN" and line[0].isupper() and following.lstrip("1. ")[:1].isupper():
+            translation = following.lstrip("1. ")
+            if tag == "NOUN" and line[0].isupper() and translation[:1].isupper():
                 tag = "PROPN"
         elif tag:
-            senses[word][PLACE[tag]] += 1
+            senses[word][TAG_INDEX[tag]] += 1
     return senses
 
 
@@ -98,19 +100,21 @@ def build(
     """The lines of a language's word list, from running text, a dictionary and a frequency list."""
     lemmas, forms = _count([*text, *counted])
     for word, seen in senses.items():
-        lemmas[word] += _DICTIONARY * normal(seen)
+        lemmas[word] += _DICTIONARY * normalise(seen)
     entries = _endings(lemmas)
     endings = lexicon.Lexicon(lexicon.lines_of(entries))
-    _add_adverbs(lemmas, _ADVERB_ENDINGS.get(language, ""))
+    uses: defaultdict[str, float] = defaultdict(float)
     for word in lemmas.keys() | forms.keys():
         seen = lemmas[word] + forms[word] * _INFLECTED
-        if seen[PLACE["PROPN"]] < seen.sum():
-            seen[PLACE["PROPN"]] *= _NAMESAKE
-        seen += endings.by_ending(word) * min(0.5, seen.sum() / 2)
-        entries[word] = normal(seen * _SIGNED)
+        uses[word] = seen.sum()
+        if seen[TAG_INDEX["PROPN"]] < uses[word]:
+            seen[TAG_INDEX["PROPN"]] *= _NAMESAKE
+        seen += endings.by_ending(word) * min(0.5, seen.sum() / 2)  # smooths a rare word
+        entries[word] = normalise(seen * _SIGNED)
     for word, tag in _closed_classes(language):
-        entries[word] = 0.85 * lexicon.shares(**{tag: 1}) + 0.15 * entries.get(word, ANY_WORD)
-    for word in sorted(entries):
+        entries[word] = 0.85 * lexicon.distribution(**{tag: 1}) + 0.15 * entries.get(word, ANY_WORD)
+    # Glosses are often typed without accents. MEME stands for the commoner of même and mémé.
+    for word in sorted(entries, key=lambda word: (-uses[word], word)):
         entries.setdefault(word.translate(_PLAIN_SPELLING.get(language, {})), entries[word])
     return lexicon.lines_of(entries | _followers(text))
 
@@ -129,54 +133,44 @@ def _count(words: list[Word]) -> tuple[Counts, Counts]:
         # A name of several words teaches each of them. Other phrases are kept whole.
         for part in lemma.split() if tag == "PROPN" else [lemma]:
             if _is_spelled(part):
-                lemmas[part][PLACE[tag]] += uses
+                lemmas[part][TAG_INDEX[tag]] += uses
         if form != lemma and tag != "PROPN" and _is_spelled(form):
-            forms[form][PLACE[tag]] += uses
+            forms[form][TAG_INDEX[tag]] += uses
     return lemmas, forms
-
-
-def _add_adverbs(lemmas: Counts, ending: str) -> None:
-    """One sign serves for both `slow` and `slowly`, and is glossed as the adjective."""
-    for word in [word for word in lemmas if ending and word.endswith(ending)]:
-        stem = word.removesuffix(ending)
-        for adjective in (stem, stem[:-1] + "o", stem[:-1] + "y"):
-            if adjective in lemmas and lemmas[adjective].argmax() == PLACE["ADJ"]:
-                lemmas[adjective][PLACE["ADV"]] += lemmas[word][PLACE["ADV"]] / 8
-                break
 
 
 def _is_spelled(word: str) -> bool:
     return word.replace(" ", "").replace("'", "").isalpha()
 
 
-def _endings(lemmas: Counts) -> dict[str, Shares]:
+def _endings(lemmas: Counts) -> dict[str, Probabilities]:
     """Each ending that several open-class lemmas share, smoothed towards the next shorter one."""
     counts = _counts()
     for word, seen in lemmas.items():
         if seen.argmax() in _OPEN and word.isalpha():
-            vote = normal(seen)
-            vote[PLACE["PROPN"]] *= 0.2  # news is far fuller of names than signing is
+            vote = normalise(seen)
+            vote[TAG_INDEX["PROPN"]] *= 0.2  # news is far fuller of names than signing is
             for length in range(min(len(word) - 1, lexicon.LONGEST_ENDING) + 1):
                 counts[word[len(word) - length :]] += vote
-    entries: dict[str, Shares] = {}
+    entries: dict[str, Probabilities] = {}
     for ending in sorted(counts, key=len):
-        if counts[ending].sum() >= 3:
+        if counts[ending].sum() >= _FEWEST_ENDINGS:
             shorter = entries.get("*" + ending[1:], ANY_WORD)
-            entries["*" + ending] = normal(counts[ending] + 4 * shorter)
+            entries["*" + ending] = normalise(counts[ending] + 4 * shorter)
     return entries
 
 
-def _followers(words: list[Word]) -> dict[str, Shares]:
+def _followers(words: list[Word]) -> dict[str, Probabilities]:
     """For each common word, what comes after it."""
     counts = _counts()
     for before, word in pairwise(words):
         if before.form.isalpha():
-            counts[before.form + " >"][PLACE[word.upos]] += 1
-    return {key: seen for key, seen in counts.items() if seen.sum() >= 15}
+            counts[before.form + " >"][TAG_INDEX[word.upos]] += 1
+    return {key: seen for key, seen in counts.items() if seen.sum() >= _FEWEST_FOLLOWERS}
 
 
 def _closed_classes(language: str) -> Iterator[tuple[str, str]]:
     lists = tomllib.loads((lexicon.FOLDER / "closed_classes.toml").read_text(encoding="utf-8"))
     for tag, words in lists[language].items():
         for word in words.casefold().split():
-            yield word, tag
+            yield word.replace("_", " "), tag

@@ -1,7 +1,6 @@
 """The tagger of McGill et al. §4.1, with NCRF++'s default settings."""
 
 import random
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from typing import NamedTuple
@@ -21,9 +20,10 @@ from signloci.tagging.base import UNTAGGED, Decoded, Example, Settings, TagSet
 from signloci.tagging.neural import embeddings
 from signloci.tagging.neural.network import UNKNOWN, WORD_SIZE, Batch, Network
 
-_BATCH, _RATE, _DECAY = 10, 0.015, 0.05
+_BATCH, _RATE, _DECAY = 10, 0.015, 0.05  # NCRF++'s usual settings; the paper gives none
 _LONGEST_RUN, _LONGEST_WORD = 250, 60  # in signs and in letters; the first is NCRF++'s too
 _DECODING_BATCH = 128
+_RESERVED = UNKNOWN + 1  # the rows of an embedding table that are for padding and unknown entries
 
 
 class Alphabets(msgspec.Struct):
@@ -43,7 +43,10 @@ class Labeller:
         self._characters = _numbered(alphabets.characters)
         tasks = (len(tag_set.tags), len(names.MARKS))
         self.network = Network(
-            len(alphabets.words) + 2, word_size, len(alphabets.characters) + 2, tasks
+            len(alphabets.words) + _RESERVED,
+            word_size,
+            len(alphabets.characters) + _RESERVED,
+            tasks,
         )
 
     def batch(self, sentences: Sequence[list[str]]) -> Batch:
@@ -61,7 +64,7 @@ class Labeller:
         sentences = [[_word(sign) for sign in run] for run in _runs(document)]
         self.network.eval()
         crf, name_crf = self.network.crfs
-        best, shares, marks = [], [], []
+        best, probabilities, marks = [], [], []
         for start in range(0, len(sentences), _DECODING_BATCH):
             batch = self.batch(sentences[start : start + _DECODING_BATCH])
             mask = batch.mask
@@ -69,9 +72,9 @@ class Labeller:
                 scores, name_scores = self.network(batch)
                 best.append(crf.viterbi(scores, mask)[mask])
                 marks += name_crf.viterbi(name_scores, mask)[mask].tolist()
-            shares.append(crf.marginals(scores, mask)[mask].double())
+            probabilities.append(crf.marginals(scores, mask)[mask].double())
         found = [names.MARKS[mark] for mark in marks]
-        return Decoded(torch.cat(best).numpy(), torch.cat(shares).numpy(), found)
+        return Decoded(torch.cat(best).numpy(), torch.cat(probabilities).numpy(), found)
 
     def parts(self) -> dict[str, bytes]:
         return {
@@ -111,9 +114,8 @@ def load(parts: Mapping[str, bytes], tag_set: TagSet) -> Labeller:
     try:
         weights = safetensors.torch.load(parts["weights.safetensors"])
         rows, word_size = weights["words.weight"].shape
-        if rows != len(alphabets.words) + 2 or not all(
-            w.isfinite().all() for w in weights.values()
-        ):
+        finite = all(tensor.isfinite().all() for tensor in weights.values())
+        if rows != len(alphabets.words) + _RESERVED or not finite:
             raise ValueError("its weights do not fit its words")
         labeller = Labeller(alphabets, word_size, tag_set)
         labeller.network.load_state_dict(weights)
@@ -125,12 +127,15 @@ def load(parts: Mapping[str, bytes], tag_set: TagSet) -> Labeller:
 def _untrained(
     sentences: list[_Sentence], dev: Sequence[Example], tag_set: TagSet, settings: Settings
 ) -> Labeller:
-    seen = Counter(word for sentence in sentences for word in sentence.words)
+    seen = [word for sentence in sentences for word in sentence.words]
     vectors = {}
     if settings.embeddings:
         wanted = {*seen, *(_word(sign) for example in dev for sign in example.document.signs)}
         vectors = embeddings.read(settings.embeddings, wanted)
-    alphabets = Alphabets(list(seen | Counter(vectors.keys())), "".join(sorted({*"".join(seen)})))
+    characters = sorted({letter for word in seen for letter in word})
+    alphabets = Alphabets(
+        words=list(dict.fromkeys([*seen, *vectors])), characters="".join(characters)
+    )
     size = next(map(len, vectors.values()), WORD_SIZE)
     labeller = Labeller(alphabets, size, tag_set)
     if vectors:
@@ -181,4 +186,4 @@ def _word(sign: Sign) -> str:
 
 
 def _numbered(entries: Sequence[str]) -> dict[str, int]:
-    return {entry: number for number, entry in enumerate(entries, UNKNOWN + 1)}
+    return {entry: number for number, entry in enumerate(entries, _RESERVED)}

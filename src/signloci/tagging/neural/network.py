@@ -12,6 +12,7 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 PADDING, UNKNOWN = 0, 1
 WORD_SIZE = 50  # without pretrained vectors
+# NCRF++'s usual sizes. The paper gives none.
 _CHARACTER_SIZE, _CHARACTER_FILTERS, _HIDDEN, _DROPOUT = 30, 50, 200, 0.5
 
 
