@@ -44,14 +44,16 @@ class Naming:
         self._chains |= chains
         self._drop_overruled(chains)
         remaining = set(self._chains.values()) if left else set()
+        before = dict(self.names)
         for id, old in left.items():
-            if old not in self.names:
+            if old not in before:
                 continue
-            is_own = self.referents.get(id) == self.names[old]
-            if old not in remaining or (is_own and id not in self._placed):
+            is_own = self.referents.get(id) == before[old]
+            if old in self.names and (old not in remaining or (is_own and id not in self._placed)):
                 self.names.setdefault(chains[id], self.names.pop(old))
                 self._direct |= {chains[id]} if old in self._direct else set()
-            elif is_own:
+            came_along = chains[id] and self.names.get(chains[id]) == before[old]
+            if is_own and id in self._placed and not came_along:
                 del self.referents[id]
         self._placed.update(chains)
 
@@ -92,7 +94,7 @@ class Naming:
 
     def _put_on_signs(self) -> None:
         """Files have labels on signs only, so each name is the referent of one sign at least."""
-        carried = {(self._entity_named_by(id), name) for id, name in self.referents.items()}
+        carried = {(self._chains.get(id), name) for id, name in self.referents.items()}
         free: dict[str, list[str]] = {}
         for id in self._is_point:
             if self._chains.get(id) in self.names and id not in self.referents:

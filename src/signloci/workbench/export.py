@@ -10,8 +10,7 @@ from tempfile import TemporaryDirectory
 from msgspec import Struct
 
 from signloci import formats, pipeline
-from signloci.document import Document, Layer, view
-from signloci.document.layers import PERSON
+from signloci.document import Document
 from signloci.support.errors import SignlociError
 from signloci.support.files import safe_name
 from signloci.workbench import intake, settle
@@ -51,17 +50,7 @@ def layer_document(
         document = stack.followed(labels, resolver, project.numbers(transcript))
     else:
         document = stack.with_drafts(labels)
-    if drafts:
-        return document
-    # A person may have named an entity in which only the model has put signs.
-    checked = view.checked_labels(document)
-    placed = checked.get("chain", {})
-    names = {id: name for id, name in checked.get("referent", {}).items() if id not in placed}
-    document = stack.without_drafts(labels)
-    if names:
-        document.layers.append(Layer(PERSON, {"referent": names}))
-        view.show(document)
-    return document
+    return document if drafts else stack.checked_only()
 
 
 def project_documents(

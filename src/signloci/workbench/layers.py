@@ -57,6 +57,12 @@ class Stack:
     def without_drafts(self, labels: Labels) -> Document:
         return self._show(*self._convention(), *self._from_file, self._layers(labels)[0])
 
+    def checked_only(self) -> Document:
+        """What counts as a person's in the view last shown, and no more."""
+        return self._show(
+            *self._convention(), Layer(self._author, view.checked_labels(self.document))
+        )
+
     def alone(self, labels: Labels) -> Document:
         return self._show(*self._convention(), self._layers(labels)[0])
 
