@@ -60,7 +60,8 @@ def add_weights(writer, folder, config):
 
 
 def convert(model, target):
-    folder = Path(snapshot_download(model))
+    wanted = ["*.json", "merges.txt", "model.safetensors"]
+    folder = Path(snapshot_download(model, allow_patterns=wanted))
     config = json.loads((folder / "config.json").read_bytes())
     partial = target.with_suffix(".partial")
     writer = gguf.GGUFWriter(partial, "llama")

@@ -71,7 +71,7 @@ class Responses:
         return replies[-1] if replies else Reply(problem=Problem.MISSING)
 
     def _read(self, path: Path) -> None:
-        lines = [line for line in files.read_text(path).split("\n") if line.strip()]
+        lines = [line for line in re.split(r"[\r\n]", files.read_text(path)) if line.strip()]
         known = 0
         for line in map(chat.decode, lines):
             match line:
