@@ -70,7 +70,9 @@ def test_a_file_that_cannot_be_read_waits_for_a_choice(study):
     assert study.http.get("/api/project").json()["waiting"] == []
 
 
-@pytest.mark.parametrize(("name", "said"), [("a.docx", "Transcripts end in"), ("a.mpg", "to MP4")])
+@pytest.mark.parametrize(
+    ("name", "said"), [("a.docx", "Transcripts end in"), ("a.mpg", "to MP4"), ("a.eaf", "damaged")]
+)
 def test_another_kind_of_file_is_told_so_and_is_not_kept(study, name, said):
     assert said in study.upload(name, b"x").json()["error"]
     assert study.project.files() == []

@@ -224,5 +224,5 @@ def test_an_upload_cannot_name_a_file_on_the_server(http, project, tmp_path):
     assert http.put("/api/files/2", json={"choices": {"pose": [str(tmp_path)]}}).status_code == 400
     for name in ("a.exe", "", ".."):
         assert http.post("/api/files", params={"name": name}, content=b"<").status_code == 400
-    problem = http.post("/api/files?name=a.eaf", content=b"<").json()["problem"]
+    problem = http.post("/api/files?name=a.eaf", content=b"<").json()["error"]
     assert (problem.startswith("a.eaf"), "signloci-" in problem) == (True, False)

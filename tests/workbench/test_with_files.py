@@ -327,3 +327,31 @@ def test_renaming_on_both_sides_is_one_conflict(study, sample):
     assert (ana.conflicts(), ana.entity(SISTER)["name"]) == ([("Ida", "Eva")], "Ida")
     ana.do("resolve", conflict=ana.view["conflicts"][0]["id"], keep="theirs")
     assert {ana.sign(place)["referent"] for place in ana.places(SISTER)} == {"Eva"}
+
+
+@pytest.mark.parametrize("blind", [False, True])
+def test_an_i_that_is_not_named_is_no_second_signer_a(blind, study, sample):
+    ana = study.tab(blind=blind)
+    ana.do("answer", point=YOU, target={"signer": "A"})
+    ana.do("answer", point=I, target={"unnamed": True})
+    assert (ana.point(I)["answer"], ana.entity(I)["title"]) == ("unnamed", "Not named")
+
+
+@pytest.mark.parametrize("dropped", [False, True])
+@pytest.mark.parametrize("to", ["eaf", "csv"])
+def test_an_edited_download_updates_its_transcript_for_good(to, dropped, study, sample, tmp_path):
+    ana, path = study.tab(), tmp_path / f"sample-Ana (1).{to}"
+    ana.do("set", sign=3, field="upos", value="X")
+    path.write_bytes(study.http.get(f"/api/layers/{ana.layer}/export?to={to}").content)
+    type_in(path, 3, upos="ADV")
+    if dropped:
+        asked = study.upload(path.name, path.read_bytes()).json()
+        assert (asked["reason"], asked["name"], asked["same_signs"]) == ("exists", "sample", 1)
+        study.upload(path.name, path.read_bytes(), replace=asked["transcript"])
+    else:
+        study.serve(path)
+    study.serve(sample, path, sample)
+    assert (len(study.project.transcripts()), ana.poll().sign(3)["upos"]) == (1, "ADV")
+    sample.write_bytes(sample.read_bytes() + b"\n")
+    study.serve(sample)
+    assert (len(study.project.transcripts()), ana.poll().sign(3)["upos"]) == (2, "ADV")

@@ -92,6 +92,11 @@ def _names(
     for place in sorted(chain_of):
         members[chain_of[place]].append(place)
     members.pop("", None)
+    alone = {each[0] for each in members.values() if len(each) == 1}
+    uses = Counter(meant.values())
+    # An I or YOU that a person has set apart from the signer's others is not that signer.
+    apart = {p for p in alone & meant.keys() if "chain" in signs[p].human and uses[meant[p]] > 1}
+    meant = {place: signer for place, signer in meant.items() if place not in apart}
     return {chain: _name(places, signs, meant, found) for chain, places in members.items()}
 
 

@@ -3,7 +3,7 @@
 import re
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any, Literal, NamedTuple
@@ -11,9 +11,10 @@ from typing import Any, Literal, NamedTuple
 from msgspec.structs import replace
 
 from signloci import pipeline
-from signloci.document import Document, edits
+from signloci.document import Document, edits, record
 from signloci.document.alignment import Alignment, align
 from signloci.formats import jsonl
+from signloci.formats.tiers import TierError
 from signloci.support import files
 from signloci.support.errors import SignlociError
 from signloci.workbench.models import Models
@@ -25,6 +26,8 @@ Choices = Mapping[str, Any]
 """Keyword arguments of `pipeline.read_all`, and under `points` the glosses that were ticked."""
 
 _NO_FOLDER = PurePosixPath()
+_OF_GLOSSES = {"convention", "point", "points"}
+_CHOICE = re.compile("--(encoding|convention|gloss)")
 
 
 class Added(NamedTuple):
@@ -84,10 +87,18 @@ class Intake:
         last = next((each for each in reversed(known) if project.transcripts_of(each.id)), None)
         choices = (last.choices if last else {}) | self.choices
         file = File(last.id if last else 0, files.plain_name(path).name, digest, place, choices)
-        if last and last.path != place and last.path and Path(last.path).exists():
-            file.path = last.path  # a copy
         documents = pipeline.read_all(path, **read_options(choices), **pose)
-        if last and last.sha256 != digest and not self._is_same_transcript(last, documents):
+        if last is None:
+            if transcript := self._exported_from(documents):
+                return self._replace(transcript, file.name, content)[1]
+        elif last.sha256 == digest:
+            if last.path and last.path != place and Path(last.path).exists():  # a copy
+                file = replace(last, choices=choices)
+        elif last.superseded and project.once_was(last, digest):
+            remarks = [f"{last.name} took its place, and stays."]
+            had = project.transcripts_of(last.id)
+            return [Added(documents[0], each.id, each.name, "same", remarks) for each in had]
+        elif last.superseded or not self._is_same_transcript(last, documents):
             project.put_file(replace(last, path=""), project.content(last))
             file.id = 0
         return self._take(file, content, documents, subfolder)
@@ -105,7 +116,7 @@ class Intake:
     def upload(
         self, name: str, content: bytes, *, replaces: int | None = None, separate: bool = False
     ) -> tuple[File, list[Added]]:
-        """A file that cannot be read is kept with no transcript, to wait for other choices."""
+        """A file that other choices may make readable is kept, with no transcript yet."""
         with as_file(name, content) as path:
             name, content = files.plain_name(path).name, files.read_bytes(path)
         project, digest = self._project, sha256(content)
@@ -113,13 +124,18 @@ class Intake:
             if replaces is not None:
                 return self._replace(project.transcript(replaces), name, content)
             same = project.files("sha256 = ?", digest)
-            if not (same or separate):
-                self._ask_if_namesake(name, content)
+            is_new = not (same or separate)
+            if is_new and (namesake := self._namesake(name)):
+                raise self._question(namesake, name, content)
             file = same[0] if same else File(0, name, digest, "", dict(self.choices))
             try:
                 documents = read(file.name, content, file.choices)
-            except SignlociError:
+            except SignlociError as error:
+                if not (isinstance(error, TierError) or _CHOICE.search(error.remedy)):
+                    raise
                 return replace(file, id=project.put_file(file, content)), []
+            if is_new and (exported := self._exported_from(documents)):
+                raise self._question(exported, name, content)
             added = self._take(file, content, documents)
             return project.file(project.transcript(added[0].id).file), added
 
@@ -148,15 +164,7 @@ class Intake:
         self, transcript: Transcript, name: str, content: bytes
     ) -> tuple[File, list[Added]]:
         last = self._project.file(transcript.file)
-        is_same_format = Path(name).suffix.lower() == Path(last.name).suffix.lower()
-        kept = {
-            key: value
-            for key, value in last.choices.items()
-            if key in ("convention", "points", "point")
-        }
-        file = File(
-            last.id, name, sha256(content), last.path, last.choices if is_same_format else kept
-        )
+        file = File(last.id, name, sha256(content), last.path, _carried(last, name), True)
         documents = read(name, content, file.choices)
         if not self._is_same_transcript(last, documents):
             raise SignlociError(
@@ -165,22 +173,39 @@ class Intake:
             )
         return file, self._take(file, content, documents)
 
-    def _ask_if_namesake(self, name: str, content: bytes) -> None:
+    def _namesake(self, name: str) -> Transcript | None:
         stem = Path(name).stem.casefold()
-        for transcript in self._project.transcripts():
-            file = self._project.file(transcript.file)
-            if stem in (transcript.name.casefold(), Path(file.name).stem.casefold()):
-                try:
-                    [(old, new), *_] = self._partners(file, read(name, content, file.choices))
-                    found = old and align(self._project.document(old.id), new)
-                except SignlociError:
-                    found = None
-                raise Conflict(
-                    f"The project has a transcript called {transcript.name} already.",
-                    reason="exists",
-                    transcript=transcript.id,
-                    same_signs=min(len(found.signs) / max(transcript.signs, 1), 1) if found else 0,
-                )
+        stems = {file.id: Path(file.name).stem.casefold() for file in self._project.files()}
+        found = self._project.transcripts()
+        return next((e for e in found if stem in (e.name.casefold(), stems[e.file])), None)
+
+    def _exported_from(self, documents: list[Document]) -> Transcript | None:
+        """The transcript that people have worked on, if this file is an export of it."""
+        project, new = self._project, documents[0]
+        if len(documents) > 1 or new.history is None:
+            return None
+        for transcript in project.transcripts():
+            is_named = new.history.record.name == record.hint(transcript.name)
+            has_own_file = is_named and len(project.transcripts_of(transcript.file)) == 1
+            is_likely = has_own_file and project.layers_on(transcript.id)
+            if is_likely and align(project.document(transcript.id), new, same_name=False):
+                return transcript
+        return None
+
+    def _question(self, transcript: Transcript, name: str, content: bytes) -> Conflict:
+        """On which the page asks whether a file is a new version of a transcript."""
+        file, shared = self._project.file(transcript.file), 0
+        with suppress(SignlociError):
+            [(old, new), *_] = self._partners(file, read(name, content, _carried(file, name)))
+            if old and (found := align(self._project.document(old.id), new)):
+                shared = len(found.places)
+        return Conflict(
+            f"The project has a transcript called {transcript.name} already.",
+            reason="exists",
+            transcript=transcript.id,
+            name=transcript.name,
+            same_signs=shared / max(transcript.signs, 1),
+        )
 
     def _partners(
         self, file: File, documents: list[Document]
@@ -287,6 +312,12 @@ class Intake:
 
             new.pose = kept | new.pose
             locate(new)
+
+
+def _carried(file: File, name: str) -> dict[str, Any]:
+    """The choices that hold for a file's next version. Another format has other tiers."""
+    is_same_format = Path(name).suffix.lower() == Path(file.name).suffix.lower()
+    return {key: each for key, each in file.choices.items() if is_same_format or key in _OF_GLOSSES}
 
 
 def _plain(value: Any) -> Any:

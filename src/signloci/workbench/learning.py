@@ -64,7 +64,7 @@ class Learning:
         return {
             "running": is_running,
             "step": self._step if is_running else "",
-            "error": self._error,
+            "error": "" if is_running else self._error,
             "can_undo": bool(rows),
             "last": next(iter(last), None),
         }

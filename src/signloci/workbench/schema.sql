@@ -16,7 +16,8 @@ CREATE TABLE files (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     original TEXT NOT NULL REFERENCES originals,
     path TEXT NOT NULL,  -- where it was read from, if not dropped; compared, and never opened
-    choices TEXT NOT NULL  -- JSON: the options with which it is read
+    choices TEXT NOT NULL,  -- JSON: the options with which it is read
+    superseded INTEGER NOT NULL  -- a version from elsewhere has taken the place of the one at `path`
 );
 
 CREATE TABLE transcripts (

@@ -41,6 +41,7 @@ class File(Struct):
     sha256: str
     path: str
     choices: dict[str, Any]
+    superseded: bool = False
 
 
 class Progress(Struct):
@@ -109,11 +110,19 @@ class Project:
 
     def files(self, where: str = "1", *values: object) -> list[File]:
         rows = self.database.rows(
-            "SELECT id, name, sha256, path, choices FROM files JOIN originals ON original = sha256"
-            f" WHERE {where} ORDER BY id",
+            "SELECT id, name, sha256, path, choices, superseded"
+            f" FROM files JOIN originals ON original = sha256 WHERE {where} ORDER BY id",
             *values,
         )
-        return [File(*row[:4], msgspec.json.decode(row[4])) for row in rows]  # type: ignore[call-arg]
+        return [
+            File(key, name, digest, path, msgspec.json.decode(choices), bool(superseded))
+            for key, name, digest, path, choices, superseded in rows
+        ]
+
+    def once_was(self, file: File, digest: str) -> bool:
+        """Whether an earlier version of a file had this checksum."""
+        query = "SELECT file FROM versions JOIN transcripts ON transcript = id WHERE original = ?"
+        return (file.id,) in self.database.rows(query, digest)
 
     def file(self, file: int) -> File:
         for found in self.files("id = ?", file):
@@ -136,10 +145,9 @@ class Project:
                 (file.sha256, file.name, content),
             )
             [(key,)] = self.database.rows(
-                "INSERT INTO files VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE"
-                " SET original = ?2, path = ?3, choices = ?4 RETURNING id",
-                *(file.id or None, file.sha256, file.path),
-                as_json(file.choices),
+                "INSERT INTO files VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO UPDATE"
+                " SET original = ?2, path = ?3, choices = ?4, superseded = ?5 RETURNING id",
+                *(file.id or None, file.sha256, file.path, as_json(file.choices), file.superseded),
             )
         return int(key)
 
