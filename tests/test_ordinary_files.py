@@ -168,3 +168,11 @@ def test_our_conllu_is_valid_at_the_level_that_needs_no_trees(cli, tmp_path):
         for level in (1, 2)
     ]
     assert [state.passed() for state in states] == [True, False]
+
+
+def test_a_relative_link_through_a_users_folder_is_not_passed_on(cli, tmp_path):
+    text = (FAULTS / "media.eaf").read_text("utf-8").replace("./a.mp4", "../../Users/marta/a.mp4")
+    (source := tmp_path / "in.eaf").write_text(text, "utf-8")
+    assert cli("convert", source, "-o", tmp_path / "o.jsonl").exit_code == 0
+    (media,) = json.loads((tmp_path / "o.jsonl").read_text("utf-8"))["media"]
+    assert media["url"] == "a.mp4" and "relative_url" not in media

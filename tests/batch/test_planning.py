@@ -89,3 +89,8 @@ def test_one_line_says_what_was_found(corpus):
     total.add(Summary.of(signloci.read_all(corpus / "two.txt")))
     assert str(total).startswith("2 documents with 1 signer each, 11 signs, 4 points")
     assert "No points were found in 'two'" in total.advice() and "--point" in total.advice()
+
+
+def test_glosses_that_a_person_tagged_are_not_taken_for_our_output(corpus):
+    (corpus / "two_tagged.txt").write_text("CAT￨NOUN IX￨PRON RUN￨VERB\n", "utf-8")
+    assert found(corpus) == (["one.eaf", "two.txt", "two_tagged.txt"], "")

@@ -254,3 +254,9 @@ def test_annotations_under_headings_as_a_script_writes_them(read):
 def test_a_first_row_without_its_time_is_not_taken_for_a_header(read, time):
     with pytest.raises(SignlociError, match="row 1: this row does not have a tier, its times"):
         read("out.txt", f"Gloss\tAna\t{time}\t400\tCAT\nGloss\tAna\t500\t900\tIX\n")
+
+
+def test_repeated_values_under_headings_that_a_person_has_changed(read):
+    _, *rows = (FAULTS / "repeated-values.tsv").read_text("utf-8").splitlines()
+    header = "start\tend\tRH-IDgloss\tLH-IDgloss\tFree Translation"
+    assert lines(read("out.tsv", "\n".join([header, *rows]))) == ["OTTER SWIM"]

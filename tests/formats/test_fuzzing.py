@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from eafs import eaf_text
 from formats.test_elan_export import a_row_an_annotation, exported
 from formats.test_subtitles import SRT, VTT
 
@@ -24,6 +25,9 @@ SEEDS = {
     "frames.txt": "Begin - PAL\tEnd - PAL\tGloss\tFile\na.eaf\n00:00:01:02\t00:00:02:24\tCAT\n",
     "long.csv": "file,tier,start,end,value\na,Gloss,0,400,CAT\na,Translation,0,900,A cat.\n",
     "unnamed.csv": ",from,to,Thing,Gloss Ben\n0,0,400,CAT,\n1,500,900,IX,\n2,900,1400,RUN,DOG\n",
+    "hands.csv": "time,gloss,hand,file\n0.5,CAT,D,/home/a.eaf\n1.5,IX,G,/home/b.eaf\n",
+    "repeats.tsv": "start\tend\tRH\tLH\n0\t900\tCAT\t\n100\t800\tCAT\tCAT\n900\t1300\tIX\t\n",
+    "numbered.eaf": eaf_text({"H1": [*TIERS["Gloss D"], (900, 999, "RUN")], "H2": [(0, 9, "CAT")]}),
     **{
         name: (FAULTS / name).read_text("utf-8")
         for name in ("russian-export.tsv", "hands-dg.eaf", "portuguese.eaf", "rename-edited.eaf")

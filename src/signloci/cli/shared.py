@@ -17,8 +17,8 @@ PATH = click.Path(path_type=Path)
 convention_option = click.option(
     "--convention",
     metavar="C",
-    help="dgs, lse, swl, asl, bsl, auslan, ngt, phoenix, plain, or a TOML file. "
-    "Recognised if left out.",
+    help="dgs, lse, swl, asl, asl-textbook, bsl, auslan, ngt, phoenix, lsf, libras, lgp, finsl, "
+    "plain, or a TOML file. Recognised if left out.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 data_option = click.option(

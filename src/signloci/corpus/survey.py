@@ -8,10 +8,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from signloci import conventions, formats, pipeline
+from signloci import conventions, pipeline
 from signloci.conventions import recognition, starter
 from signloci.corpus.batch import in_parallel
 from signloci.document import Document, Hand, Kind
+from signloci.formats.tiers import TierError
 from signloci.support import files
 from signloci.support.errors import SignlociError
 from signloci.support.progress import Report, silent
@@ -58,7 +59,7 @@ class FileSummary(Struct, kw_only=True):
     unknown_tags: list[str] = []  # the file's own parts of speech that stand for no UPOS
     signers: list[SignerSummary] = []
     error: str = ""  # why the file could not be read
-    annotations: dict[str, int] = {}  # on each tier of an ELAN file that could not be read
+    annotations: dict[str, int] = {}  # on each tier or column of a file that could not be read
 
 
 class GlossCount(Struct, gc=False):
@@ -156,13 +157,9 @@ def _look_through(path: Path, options: dict[str, Any]) -> tuple[FileSummary, _Gl
 def _unread(path: Path, error: SignlociError) -> FileSummary:
     """The tiers and their sizes tell the user which ones to name."""
     error.path = error.path or path
-    summary = FileSummary(file=str(path), error=str(error))
-    if formats.format_of(path) == "eaf":
-        from signloci.formats import elan
-
-        with suppress(SignlociError):  # the same fault again, in a file that is not ELAN at all
-            summary.annotations = elan.tier_counts(path)
-    return summary
+    tiers = error.tiers if isinstance(error, TierError) else []
+    sizes = {tier.name: tier.annotations for tier in tiers}
+    return FileSummary(file=str(path), error=str(error), annotations=sizes)
 
 
 def _summary(path: Path, documents: list[Document], options: dict[str, Any]) -> FileSummary:

@@ -41,8 +41,9 @@ class _Conversation(Struct):
 def read(path: Path, options: ReadOptions) -> list[Document]:
     """One document a conversation, in the file's own order of signs."""
     remedy = "A .json file is read as DGS-Coref. For a pose file, use --pose; for ours, .jsonl."
+    text = files.read_text(path, options.encoding)
     try:
-        conversations = msgspec.json.decode(files.read_text(path), type=dict[str, _Conversation])
+        conversations = msgspec.json.decode(text, type=dict[str, _Conversation])
     except (msgspec.DecodeError, RecursionError) as error:
         raise SignlociError(f"not a DGS-Coref file ({error}).", remedy, path=path) from None
     if not conversations:

@@ -11,6 +11,7 @@ from signloci.document import Media
 
 _FILE_SCHEME = re.compile(r"file:/*", re.IGNORECASE)
 _ABSOLUTE = re.compile(r"[/\\]|[A-Za-z]:[/\\]|\w+://|file:/+[^./]", re.IGNORECASE)
+_HOME = re.compile(r"(^|[/\\])(Users|home|Documents and Settings)[/\\]", re.IGNORECASE)
 
 
 def is_absolute(path: str) -> bool:
@@ -39,6 +40,8 @@ def shareable(media: Media, target: Path | None = None) -> Media:
         recording = Path(url2pathname(urlsplit(media.url).path))
         if os.path.isfile(recording):  # noqa: PTH113 (it is false for any name that cannot be one)
             link = _relative(recording, target.resolve().parent)
+    if _HOME.search(link):  # as in ../../Users/marta/a.mp4
+        link = ""
     name = PurePosixPath((media.url or media.relative_url).replace("\\", "/")).name
     return replace(
         media, url=name if unquote(name) == media.file_name else media.file_name, relative_url=link

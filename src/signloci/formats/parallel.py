@@ -22,7 +22,9 @@ _LANGUAGES = {
     "en": ("en", "english"),
     "es": ("es", "spanish", "español"),
     "fr": ("fr", "french"),
+    "fi": ("fi", "finnish", "suomi"),
     "nl": ("nl", "dutch"),
+    "pt": ("pt", "portuguese", "português"),
     "sv": ("sv", "swedish", "svenska"),
 }
 

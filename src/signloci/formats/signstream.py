@@ -6,9 +6,9 @@ start of its utterance. Of the non-manual tracks only role shift is read, unless
 
 import re
 from collections import defaultdict
-from functools import lru_cache
 from pathlib import Path
 
+from signloci.conventions.tiers import squeezed
 from signloci.document import Document, Hand, Media, OtherTier, Sign, Signer, Utterance
 from signloci.formats import evidence, tiers, timed, tokens, xml
 from signloci.formats.elan.roles import OPTIONS, Role
@@ -18,18 +18,17 @@ from signloci.support import files, limits
 from signloci.support.errors import SignlociError
 
 _ROLES = {
-    "maingloss": "gloss; hand=dominant",
-    "dominanthandgloss": "gloss; hand=dominant",
-    "nondominanthandgloss": "gloss; hand=non-dominant",
-    "pos": "pos; hand=dominant",
-    "pos2": "pos; hand=non-dominant",
-    "nondominantpos": "pos; hand=non-dominant",
-    "englishtranslation": "translation; language=en",
-    "mouthing": "mouthing",
-    "roleshift": "role_shift",
+    "maingloss": Role("gloss", Hand.DOMINANT),
+    "dominanthandgloss": Role("gloss", Hand.DOMINANT),
+    "nondominanthandgloss": Role("gloss", Hand.NON_DOMINANT),
+    "pos": Role("pos", Hand.DOMINANT),
+    "pos2": Role("pos", Hand.NON_DOMINANT),
+    "nondominantpos": Role("pos", Hand.NON_DOMINANT),
+    "englishtranslation": Role("translation", language="en"),
+    "mouthing": Role("mouthing"),
+    "roleshift": Role("role_shift"),
 }
 _WEAK = (Hand.NON_DOMINANT, Hand.LEFT)
-_role = lru_cache(Role.parse)
 _HOLD, _ONSET, _OFFSET = "400000", "400001", "400002"
 
 
@@ -100,14 +99,13 @@ class _Database:
             for value in field.iterfind("VALUE")
         }
         self.named = self._named()
-        replaced = {role.partition(";")[0] for role in self.named.values()}
-        known = {
-            name: _ROLES.get(re.sub(r"[\W_]", "", name.casefold()), "")
+        replaced = {role.holds for role in self.named.values()}
+        self.roles = {
+            name: role
             for name in self.names.values()
-        }
-        self.tiers = {
-            name: role * (role.partition(";")[0] not in replaced) for name, role in known.items()
+            if (role := _ROLES.get(squeezed(name))) and role.holds not in replaced
         } | self.named
+        self.tiers = {name: str(self.roles.get(name, "")) for name in self.names.values()}
         self.asked = [
             (asked, name) for asked in options.tier for name in tiers.called(asked, self.tiers)
         ]
@@ -117,18 +115,15 @@ class _Database:
             for each in root.iterfind("PARTICIPANTS/PARTICIPANT")
         }
 
-    def _named(self) -> dict[str, str]:
+    def _named(self) -> dict[str, Role]:
         """The role of each field that an option names."""
         by_name = {evidence.loose(name): name for name in self.names.values()}
         named = {}
         for option, role in OPTIONS.items():
             for asked in getattr(self.options, option):
                 if evidence.loose(asked) not in by_name:
-                    raise self.refusal(
-                        f"no field {asked!r} among {tiers.listed(self.names.values())}.",
-                        f"Give {tiers.flag(option)} one of these names.",
-                    )
-                named[by_name[evidence.loose(asked)]] = str(role)
+                    raise self.refusal(*tiers.no_such("field", asked, option, self.names.values()))
+                named[by_name[evidence.loose(asked)]] = role
         return named
 
     def refusal(self, cause: str, remedy: str) -> tiers.TierError:
@@ -167,14 +162,15 @@ class _Database:
             tracks: defaultdict[Role, list[Span]] = defaultdict(list)
             for track in segment.iterfind("TRACK"):
                 name = self.names.get(track.get("FID"), "")
-                if role := self.tiers.get(name):
-                    tracks[_role(role)] += self._spans(track, start)
+                if role := self.roles.get(name):
+                    tracks[role] += self._spans(track, start)
                 if any(name == field for _, field in self.asked):
                     self.others[name, signer] += self._spans(track, start)
             for role in sorted(tracks, key=lambda role: role.hand in _WEAK):
                 if role.holds == "gloss":
                     utterance.signs += _signs(tracks, role.hand, signer)
-            timed.add_mouthings(utterance.signs, tracks[Role("mouthing")])
+            for sign, mouthing in timed.values_for(utterance.signs, tracks[Role("mouthing")]):
+                sign.mouthing = mouthing
             timed.add_role_shifts(utterance.signs, tracks[Role("role_shift")])
             for role, spans in tracks.items():
                 if role.holds == "translation" and spans:
@@ -215,11 +211,8 @@ def _cut(utterance: Utterance, units: list[Span], pause: float | None) -> list[U
     unnamed = [span._replace(text="") for span in units]
     parts = timed.utterances_of(utterance.signer, utterance.signs, {}, unnamed, pause)
     first = timed.in_time_order(parts)[0]
-    first.id, first.translations, first.extra = (
-        utterance.id,
-        utterance.translations,
-        utterance.extra,
-    )
+    first.id, first.extra = utterance.id, utterance.extra
+    first.translations = utterance.translations
     return parts
 
 
@@ -228,10 +221,8 @@ def _signs(tracks: dict[Role, list[Span]], hand: Hand, signer: str) -> list[Sign
     tags = tracks.get(Role("pos", hand)) or tracks.get(Role("pos"), [])
     if not (tags or hand in _WEAK):
         tags = tracks.get(Role("pos", Hand.DOMINANT), [])
-    timeline = timed.Timeline(tags)
-    signs = []
-    for start, end, gloss in tracks[Role("gloss", hand)]:
-        signs.append(Sign(gloss, signer, start, end, hand))
-        if (place := timeline.find(start, end)) is not None:
-            tokens.give(signs[-1], "xpos", tags[place].text)
+    glosses = tracks[Role("gloss", hand)]
+    signs = [Sign(gloss, signer, start, end, hand) for start, end, gloss in glosses]
+    for sign, tag in timed.values_for(signs, tags):
+        tokens.give(sign, "xpos", tag)
     return signs

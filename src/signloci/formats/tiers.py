@@ -49,6 +49,11 @@ def flag(option: str) -> str:
     return f"--{option.replace('_', '-')}"
 
 
+def no_such(what: str, name: str, option: str, among: Iterable[str]) -> tuple[str, str]:
+    """The cause and the remedy, where an option names a tier, column or field that is not there."""
+    return f"no {what} {name!r} among {listed(among)}.", f"Give {flag(option)} one of these names."
+
+
 def called(asked: str, names: Iterable[str], signers: Iterable[str] = ()) -> list[str]:
     """The tier of this name, and each signer's: `gaze` is `Gaze_A`, `S2 gaze` and `Gaze Ana`."""
     stem = evidence.words(asked)

@@ -6,7 +6,7 @@ at pauses.
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -123,14 +123,13 @@ def in_time_order(utterances: Iterable[Utterance]) -> list[Utterance]:
     return sorted(utterances, key=lambda utterance: (utterance.start_ms or 0, utterance.signer))
 
 
-def add_mouthings(signs: Iterable[Sign], mouthings: Iterable[Span]) -> None:
-    """Give each of one signer's signs the mouthing that overlaps it most."""
-    spans = sorted(mouthings)
-    timeline = Timeline(spans)
-    for sign in signs if spans else ():
-        place = timeline.find(sign.start_ms or 0, sign.end_ms or 0)
-        if place is not None:
-            sign.mouthing = spans[place].text
+def values_for(signs: Iterable[Sign], spans: Iterable[Span]) -> Iterator[tuple[Sign, str]]:
+    """Each sign that any span overlaps, with the text of the one that overlaps it most."""
+    ordered = sorted(spans)
+    timeline = Timeline(ordered)
+    for sign in signs if ordered else ():
+        if (place := timeline.find(sign.start_ms or 0, sign.end_ms or 0)) is not None:
+            yield sign, ordered[place].text
 
 
 def add_role_shifts(signs: Iterable[Sign], shifts: Iterable[Span]) -> None:

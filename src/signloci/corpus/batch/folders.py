@@ -36,7 +36,7 @@ _ABOUT = re.compile(
     re.IGNORECASE,
 )
 _BACKUP = re.compile(r".*\.backup\d+")
-_OURS = (b"signloci", b"by_model", TAG_MARK.encode())
+_OURS = (b"signloci", b"by_model", f"{TAG_MARK}?".encode())  # the last marks a model's tag
 
 
 def transcripts_in(top: Path, apart_from: Path | None, tell: Tell) -> list[Path]:
@@ -47,13 +47,8 @@ def transcripts_in(top: Path, apart_from: Path | None, tell: Tell) -> list[Path]
     paths = [path for path in _walk(top, apart_from, tell) if not _POSE.search(path.name)]
     with_others = {path.parent for path in paths if formats.format_of(path) in _SURE}
     for path in paths:
-        kind = formats.format_of(path)
-        if kind in _NOT_READ or (kind == "json" and path.parent in with_others):
-            why = "metadata" if kind == "json" else "a format that signloci does not read"
-            passed.setdefault(why, []).append(path)
-            continue
         head = _head(path)
-        if why := _why_no_transcript(path, head):
+        if why := _why_no_transcript(path, head, path.parent in with_others):
             passed.setdefault(why, []).append(path)
             continue
         found.append(path)
@@ -115,8 +110,12 @@ def _head(path: Path) -> bytes:
     return b""
 
 
-def _why_no_transcript(path: Path, head: bytes) -> str:
+def _why_no_transcript(path: Path, head: bytes, beside_transcripts: bool) -> str:
     name, kind = files.plain_name(path).stem, formats.format_of(path)
+    if kind in _NOT_READ:
+        return "a format that signloci does not read"
+    if kind == "json" and beside_transcripts:
+        return "metadata"
     if kind != "eaf" and _ABOUT.fullmatch(name):
         return "being about the corpus"
     if _BACKUP.fullmatch(name):
@@ -124,11 +123,12 @@ def _why_no_transcript(path: Path, head: bytes) -> str:
     if kind in ("csv", "tsv", "xlsx"):
         from signloci.formats.table.columns import are_results
 
-        return "tables of results" * are_results(re.findall(r"\w+", head.decode("latin-1")))
+        words = re.findall(r"\w+", head.decode("latin-1"))
+        return "tables of results" if are_results(words) else ""
     if kind in ("txt", "srt", "vtt") and b"\t" not in head:
         lines = head.decode("utf-8", "ignore").splitlines()
         said = [line for line in lines if "-->" not in line and not line.strip().isdecimal()]
-        return "sentences, not glosses" * evidence.is_prose(said)
+        return "sentences, not glosses" if evidence.is_prose(said) else ""
     return ""
 
 

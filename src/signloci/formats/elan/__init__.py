@@ -1,7 +1,6 @@
 """ELAN files, versions 2.7 to 3.0. Writing adds our tiers and leaves all else as it was."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -14,10 +13,9 @@ from signloci.formats.elan.fresh import FreshFile
 from signloci.formats.elan.labels import OurTiers
 from signloci.formats.elan.reader import parse, read
 from signloci.formats.elan.writer import OurTierWriter
-from signloci.support import files
 from signloci.support.errors import SignlociError
 
-__all__ = ["dump", "facts_of", "parse", "read", "tier_counts"]
+__all__ = ["dump", "facts_of", "parse", "read"]
 
 
 def dump(documents: Iterable[Document]) -> Iterator[bytes]:
@@ -42,12 +40,6 @@ def facts_of(document: Document) -> Facts:
     else:
         eaf = FreshFile(document, [document]).editor.eaf
     return facts.facts(eaf, OurTiers.of(eaf, record.read_record(eaf)))
-
-
-def tier_counts(path: Path) -> dict[str, int]:
-    """The number of annotations on each tier, whether or not any is a gloss tier."""
-    eaf = Eaf(files.read_bytes(path), path)
-    return {name: len(eaf.ids(tier)) for name, tier in eaf.tiers.items()}
 
 
 def _joined(parts: Sequence[Document]) -> Document:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import count
+from pathlib import Path
 
 from lxml import etree
 
@@ -20,6 +21,12 @@ _ORDER = (
     "LICENSE", "HEADER", "TIME_ORDER", "TIER", "LINGUISTIC_TYPE", "LOCALE", "LANGUAGE",
     "CONSTRAINT", "CONTROLLED_VOCABULARY", "LEXICON_REF", "REF_LINK_SET", "EXTERNAL_REF",
 )  # fmt: skip
+_BLANK = """<ANNOTATION_DOCUMENT AUTHOR="" DATE="{}" FORMAT="3.0" VERSION="3.0"
+ xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+ xsi:noNamespaceSchemaLocation="http://www.mpi.nl/tools/elan/EAFv3.0.xsd">
+<HEADER MEDIA_FILE="" TIME_UNITS="milliseconds"/>
+<TIME_ORDER/>
+</ANNOTATION_DOCUMENT>"""
 _LAST_ID = "lastUsedAnnotationId"
 _ASSOCIATION = "Symbolic_Association"
 _DESCRIPTION = "One value for each parent annotation"  # optional, but pympi needs it
@@ -52,6 +59,11 @@ class Editor:
         ids = " ".join(eaf.every_id())
         last_used = "" if stated is None else (stated.text or "").strip()
         self._ids = count(_highest("a", f"{ids} a{last_used}") + 1)
+
+    @classmethod
+    def blank(cls, path: Path | str, date: str) -> "Editor":
+        """Of a new file with no tiers. `path` is for messages."""
+        return cls(Eaf(_BLANK.format(date).encode(), path))
 
     def finish(self) -> None:
         """ELAN numbers new annotations from this property, without checking for collisions."""

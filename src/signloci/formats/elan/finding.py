@@ -116,10 +116,8 @@ def _check_missing(survey: TierSurvey, named: dict[str, list[Tier | None]]) -> N
         asked = getattr(survey.options, option)
         for name in (name for name, tier in zip(asked, found, strict=True) if tier is None):
             if not any(found) or _may_be_meant(survey, name, OPTIONS[option].holds):
-                raise survey.refusal(
-                    f"no tier {name!r} among {tiers.listed(tier.name for tier in survey.tiers)}.",
-                    f"Give {tiers.flag(option)} one of these names.",
-                )
+                among = (tier.name for tier in survey.tiers)
+                raise survey.refusal(*tiers.no_such("tier", name, option, among))
             survey.eaf.notes.append(f"There is no tier {name!r}, which {tiers.flag(option)} names.")
 
 
@@ -246,7 +244,7 @@ def _as_tags(survey: TierSurvey, tier: Tier, signer: str) -> str:
         return ""
     if _is_typed(survey, tier, "pos"):
         return "its linguistic type says so"
-    return "its values are parts of speech" * evidence.are_tags(values, survey.convention)
+    return "its values are parts of speech" if evidence.are_tags(values, survey.convention) else ""
 
 
 def _as_text(survey: TierSurvey, tier: Tier, signer: str) -> str:
@@ -264,12 +262,13 @@ def _as_text(survey: TierSurvey, tier: Tier, signer: str) -> str:
         if signer in ("", survey.roles[glosses.name].signer)
         for times in survey.eaf.times(glosses).values()
     ]
-    return "it has sentences over most of the signs" * (sum(within) > _COVERED * len(within))
+    return "it has sentences over most of the signs" if sum(within) > _COVERED * len(within) else ""
 
 
 def _as_units(survey: TierSurvey, tier: Tier, signer: str) -> str:
     found = survey.convention.tier(tier.name)
-    return "its name says so" * bool(found and found.role == "utterance" and survey.eaf.ids(tier))
+    is_named = found is not None and found.role == "utterance"
+    return "its name says so" if is_named and survey.eaf.ids(tier) else ""
 
 
 def _drop_repeated_translations(survey: TierSurvey) -> None:

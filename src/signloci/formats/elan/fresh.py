@@ -15,19 +15,13 @@ from lxml import etree
 from signloci.document import OTHER_HAND, Document, Sign, Signer, Utterance, view
 from signloci.formats import timed
 from signloci.formats.elan import record
-from signloci.formats.elan.eaf import Eaf, Tier, Times
+from signloci.formats.elan.eaf import Tier, Times
 from signloci.formats.elan.editing import Editor, checked
 from signloci.formats.elan.roles import Role
 
 STAND_IN_MS = 500
 
 _Item = TypeVar("_Item", Sign, Utterance)
-_SKELETON = """<ANNOTATION_DOCUMENT AUTHOR="" DATE="{}" FORMAT="3.0" VERSION="3.0"
- xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
- xsi:noNamespaceSchemaLocation="http://www.mpi.nl/tools/elan/EAFv3.0.xsd">
-<HEADER MEDIA_FILE="" TIME_UNITS="milliseconds"/>
-<TIME_ORDER/>
-</ANNOTATION_DOCUMENT>"""
 
 
 class FreshFile:
@@ -35,8 +29,7 @@ class FreshFile:
 
     def __init__(self, document: Document, parts: Sequence[Document]) -> None:
         """`document` is all the `parts` joined."""
-        skeleton = _SKELETON.format(datetime.now(UTC).isoformat(timespec="seconds"))
-        self.editor = Editor(Eaf(skeleton.encode(), document.name))
+        self.editor = Editor.blank(document.name, datetime.now(UTC).isoformat(timespec="seconds"))
         self.tiers: dict[str, str] = {}
         self._document = document
         self._parts = parts

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from pathlib import Path, PurePosixPath
 
-from signloci.document import Document, Media, OtherTier, Sign, Signer, Utterance
+from signloci.document import Document, Hand, Media, OtherTier, Sign, Signer, Utterance
 from signloci.formats import evidence, tiers, timed
 from signloci.formats.elan import finding, layout, record, tokenizing
 from signloci.formats.elan.eaf import Eaf, Tier
@@ -102,14 +102,12 @@ def _add_to_signs(eaf: Eaf, tier: Tier, role: Role, signs: dict[str, Sign]) -> N
         pairs = zip(map(signs.get, parents), eaf.values(tier), strict=True)
         found = [(sign, value) for sign, value in pairs if sign and value]
     else:
-        spans = sorted(eaf.spans(tier))
-        timeline, signer, hand = timed.Timeline(spans), role.signer, role.hand
-        found = [
-            (sign, spans[place].text)
-            for sign in (signs.values() if spans else ())
-            if (not signer or sign.signer == signer) and (not hand or sign.hand == hand)
-            if (place := timeline.find(sign.start_ms or 0, sign.end_ms or 0)) is not None
-        ]
+        own = (
+            sign
+            for sign in signs.values()
+            if role.signer in ("", sign.signer) and role.hand in (Hand.UNKNOWN, sign.hand)
+        )
+        found = list(timed.values_for(own, eaf.spans(tier)))
     if role.holds == "extra":
         for sign, value in found:
             sign.extra = (sign.extra or {}) | {role.key: value}
@@ -129,8 +127,7 @@ def _by_time(survey: TierSurvey, signs: dict[str, Sign]) -> list[Utterance]:
     translations: defaultdict[str, dict[str, list[Span]]] = defaultdict(dict)
     for tier in filter(survey.sample, survey.holding("translation")):
         role, spans = survey.roles[tier.name], survey.eaf.spans(tier)
-        shares = {role.signer: spans} if role.signer else _share_out(spans, signs)
-        for signer, share in shares.items():
+        for signer, share in _share_out(role, spans, signs).items():
             translations[signer].setdefault(role.language or "und", []).extend(share)
     units = _units(survey, signs)
     return timed.in_time_order(
@@ -150,8 +147,7 @@ def _units(survey: TierSurvey, signs: dict[str, Sign]) -> defaultdict[str, list[
         ids = {span.text for span in spans if len(span.text.split()) == 1}
         if len(ids) < len(spans) or role.holds != "utterance":
             spans = [span._replace(text="") for span in spans]
-        shares = {role.signer: spans} if role.signer else _share_out(spans, signs)
-        for signer, share in shares.items():
+        for signer, share in _share_out(role, spans, signs).items():
             units[signer] += share
     return units
 
@@ -178,8 +174,10 @@ def _other_tiers(survey: TierSurvey) -> list[OtherTier]:
     return found
 
 
-def _share_out(spans: list[Span], signs: dict[str, Sign]) -> dict[str, list[Span]]:
-    """One tier translates several signers: each span is theirs who signs most during it."""
+def _share_out(role: Role, spans: list[Span], signs: dict[str, Sign]) -> dict[str, list[Span]]:
+    """By signer. On a tier that is everyone's, each span is theirs who signs most during it."""
+    if role.signer:
+        return {role.signer: spans}
     spans = sorted(spans)
     timeline = timed.Timeline(spans)
     votes: list[Counter[str]] = [Counter() for _ in spans]

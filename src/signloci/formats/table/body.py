@@ -194,6 +194,9 @@ class Body:
         if self.header.ours:
             sign.set_label(field.name, row.cells[at])
             return
+        if field.name == "upos":  # people put their corpus's own tags under this heading too
+            tokens.give_tag(sign, field.normal(row.cells[at]))
+            return
         try:
             tokens.give(sign, field.name, field.parse(row.cells[at]))
         except LabelError as error:

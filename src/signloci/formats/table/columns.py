@@ -139,12 +139,8 @@ def check_options(header: Header, rows: Sequence[Row], options: ReadOptions, pat
                 or any(tiers.is_close(name, other) for other in spare)
                 or (role.holds == "gloss" and look_alikes(header, rows))
             ):
-                raise TierError(
-                    f"no column {name!r} among {listed(header.names)}.",
-                    f"Give {tiers.flag(option)} one of these names.",
-                    path=path,
-                    tiers=_described(rows, header.place),
-                )
+                message = tiers.no_such("column", name, option, header.names)
+                raise TierError(*message, path=path, tiers=_described(rows, header.place))
 
 
 def no_gloss_column(rows: Sequence[Row], options: ReadOptions, path: Path) -> TierError:

@@ -1,18 +1,14 @@
 """Tiers from a text export, put together as an ELAN file and read as one."""
 
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from lxml import etree
-
 from signloci.document import Document
 from signloci.formats import elan, xml
+from signloci.formats.elan.editing import Editor
 from signloci.formats.options import ReadOptions
 from signloci.formats.tiers import TierError
 from signloci.formats.timed import Span
-
-_SCHEMA = "{http://www.w3.org/2001/XMLSchema-instance}noNamespaceSchemaLocation"
 
 
 class Tier(NamedTuple):
@@ -43,7 +39,7 @@ def documents(files: Files, path: Path, options: ReadOptions) -> list[Document]:
 
 def _document(tiers: Tiers, name: str, path: Path, options: ReadOptions) -> Document:
     """An export does not say which tier is under which, so a value joins the sign of its time."""
-    (document,) = elan.parse(_eaf(tiers), path, options)
+    (document,) = elan.parse(_eaf(tiers, path), path, options)
     document.name = name
     signs = document.signs
     for key in (key for key in tiers if not document.tiers.get(key)):
@@ -54,30 +50,14 @@ def _document(tiers: Tiers, name: str, path: Path, options: ReadOptions) -> Docu
     return document
 
 
-def _eaf(tiers: Tiers) -> bytes:
-    add = etree.SubElement
-    root = etree.Element(
-        "ANNOTATION_DOCUMENT", AUTHOR="", DATE="1970-01-01T00:00:00Z", FORMAT="3.0", VERSION="3.0"
-    )
-    root.set(_SCHEMA, "http://www.mpi.nl/tools/elan/EAFv3.0.xsd")
-    add(root, "HEADER", TIME_UNITS="milliseconds")
-    order = add(root, "TIME_ORDER")
-    slots: list[tuple[int, str]] = []
-    numbers = count(1)
+def _eaf(tiers: Tiers, path: Path) -> bytes:
+    editor = Editor.blank(path, "1970-01-01T00:00:00Z")  # an export has no date
     for name, (participant, spans) in tiers.items():
-        tier = add(
-            root, "TIER", LINGUISTIC_TYPE_REF="default-lt", TIER_ID=xml.UNSTORABLE.sub("?", name)
-        )
-        if participant:
-            tier.set("PARTICIPANT", xml.UNSTORABLE.sub(" ", participant))
-        for span, number in zip(sorted(spans), numbers, strict=False):
-            first, last = f"ts{2 * number - 1}", f"ts{2 * number}"
-            slots += [(span.start_ms, first), (span.end_ms, last)]
-            references = {"TIME_SLOT_REF1": first, "TIME_SLOT_REF2": last}
-            annotation = add(add(tier, "ANNOTATION"), "ALIGNABLE_ANNOTATION", references)
-            annotation.set("ANNOTATION_ID", f"a{number}")
-            add(annotation, "ANNOTATION_VALUE").text = xml.UNSTORABLE.sub(" ", span.text)
-    for time, slot in sorted(slots):
-        add(order, "TIME_SLOT", TIME_SLOT_ID=slot, TIME_VALUE=str(time))
-    add(root, "LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID="default-lt", TIME_ALIGNABLE="true")
-    return etree.tostring(root, encoding="UTF-8")
+        tier = editor.add_tier(_storable(name), "default-lt", participant=_storable(participant))
+        editor.add_aligned(tier, [(*span[:2], _storable(span.text)) for span in sorted(spans)])
+    editor.finish()
+    return b"".join(editor.chunks())
+
+
+def _storable(text: str) -> str:
+    return xml.UNSTORABLE.sub(" ", text)

@@ -7,7 +7,7 @@ begin, end and duration, each in the same formats; the tiers; perhaps a file's n
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -115,10 +115,22 @@ def tiers_by_file(rows: list[Row], options: ReadOptions) -> Files:
 
 
 def has_tier_columns(body: Body) -> bool:
-    """Whether a timed table with headings of its own has a column for each of several signers."""
+    """Whether a timed table with headings of its own is laid out as an export all the same.
+
+    It has a column for each of several signers, or repeats a gloss within that gloss's own time.
+    """
     if "start_ms" not in body.places or body.places.keys() & {"utterance", *_OF_A_TABLE}:
         return False
-    return len({role.signer for _, role in body.glosses}) > 1
+    if len({role.signer for _, role in body.glosses}) > 1:
+        return True
+    return len(body.glosses) > 1 and any(_repeats(body, at) for at, _ in body.glosses)
+
+
+def _repeats(body: Body, at: int) -> bool:
+    filled = (row for row in body.rows if row.cells[at])
+    alike = (pair for pair in pairwise(filled) if pair[0].cells[at] == pair[1].cells[at])
+    spans = ([[time or 0 for time in body.times(row)] for row in pair] for pair in alike)
+    return any(max(one[0], other[0]) < min(one[1], other[1]) for one, other in spans)
 
 
 def from_tier_columns(
