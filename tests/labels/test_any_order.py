@@ -6,12 +6,15 @@ from itertools import count
 import pytest
 from by_hand import FORMATS, Sheet, opened
 from documents import checked
+from projects import Study
 
 import signloci
 
 INVENTED = "GIRL IX HAVE KITTEN . IX SLEEP . I LIKE IX . BROTHER IX PLAY . IX HAPPY"
 VALUES = {"upos": ("NOUN", "VERB", "ADJ"), "function": ("pronoun", "locative"), "referent": ()}
-STEPS = 40
+LABELS = ((0, "upos"), (3, "upos"), (1, "function"), (4, "referent"), (8, "referent"))
+"""Few, so that edits meet."""
+STEPS = 30
 
 
 class Reference:
@@ -29,12 +32,17 @@ class Reference:
         self.last_input, self.last_output = dict(self.input), dict(self.output)
 
 
-class Study:
+class Work:
     """Each public method is a step. It acts on the real files, and tells the reference."""
 
-    def __init__(self, folder, input_format, output_format, seed, run):
+    def __init__(self, folder, input_format, output_format, seed, run, workbench):
         self.input, self.output = folder / f"in.{input_format}", folder / f"out.{output_format}"
-        self.random, self.run, self.reference = random.Random(seed), run, Reference()
+        self.random, self.run, self.reference = (
+            random.Random(f"{seed} {input_format} {output_format}"),
+            run,
+            Reference(),
+        )
+        self.workbench = workbench
         self.names = (f"Name{number}" for number in count())
         rows = [
             f"{3000 * line + 500 * at},{3000 * line + 500 * at + 400},Ana,{gloss},,,"
@@ -63,6 +71,22 @@ class Study:
         key, value = self._edit(self.output)
         self.reference.output[key] = value
 
+    def serve_and_export(self):
+        self.workbench.serve(self.output)
+        self.workbench.tab()
+        self._export()
+
+    def correct_in_the_workbench(self):
+        self.workbench.serve(self.output)
+        (place, field), value = self._choose(self.output, LABELS[:3])
+        self.workbench.tab().do("set", sign=place, field=field, value=value)
+        self.reference.output[place, field] = value
+        self._export()
+
+    def _export(self):
+        self._written[self.output] = self.workbench.export(self.output).signs
+        self.reference.last_output = dict(self.reference.output)
+
     def confirm(self):
         place = self.random.choice((0, 1))
         tag = signloci.read(self.output).signs[place].upos
@@ -83,30 +107,31 @@ class Study:
         return opened(self.random.choice((self.input, self.output)))
 
     def _edit(self, path):
-        """Few labels, so that edits meet. Typing what stands or was written there is no edit."""
-        place, field = self.random.choice(
-            [(0, "upos"), (3, "upos"), (1, "function"), (4, "referent"), (8, "referent")]
-        )
+        key, value = self._choose(path, LABELS)
+        opened(path).label(*key, value)
+        return key, value
+
+    def _choose(self, path, labels):
+        """Typing what stands there, or what signloci wrote there, would be no edit."""
+        place, field = self.random.choice(labels)
         now = signloci.read(path).signs[place].label(field)
         written = self._written[path][place].label(field) or now
         choices = {"", *(VALUES[field] or [next(self.names)])} - {now, written}
         value = self.random.choice(sorted(choices))
-        print(path.name, place, field, repr(value))
-        opened(path).label(place, field, value)
         return (place, field), value
 
 
-@pytest.mark.parametrize("seed", range(int(__import__("os").environ.get("N", 3))))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("input_format", ["csv", "eaf"])
 @pytest.mark.parametrize("output_format", FORMATS)
 def test_a_persons_labels_are_those_that_a_person_gave(
     tmp_path, annotate, input_format, output_format, seed
 ):
-    study = Study(tmp_path, input_format, output_format, seed, annotate)
-    steps = [name for name in vars(Study) if not name.startswith("_")]
-    steps += ["annotate", "edit_input", "edit_output"] * 2
-    for step in study.random.choices(steps, k=STEPS):
-        print(step)
-        getattr(study, step)()
-        assert checked(study.input) == study.reference.input
-        assert checked(study.output) == study.reference.output
+    steps = [name for name in vars(Work) if not name.startswith("_")]
+    steps += ["annotate", "annotate", "edit_input", "edit_output"]
+    with Study(tmp_path / "study.signloci") as workbench:
+        work = Work(tmp_path, input_format, output_format, seed, annotate, workbench)
+        for step in work.random.choices(steps, k=STEPS):
+            getattr(work, step)()
+            assert checked(work.input) == work.reference.input, step
+            assert checked(work.output) == work.reference.output, step

@@ -11,7 +11,7 @@ from typing import Any
 
 from signloci.document import view
 from signloci.document.fields import DRAFT, EVIDENCE, LABELS
-from signloci.document.layers import FILE, MODEL, PERSON, Layer, with_values
+from signloci.document.layers import FILE, MODEL, PERSON, PROGRAM, Layer, with_values
 from signloci.document.transcript import SLOTS, UNREAD, Document, Shown, Sign
 from signloci.document.view import BLANK
 
@@ -22,7 +22,7 @@ _EVIDENCE_OF |= dict.fromkeys(("chain", "referent", "function", "arguments"), "l
 def take(document: Document) -> None:
     """Bring the layers and the view up to date. On a new document, this makes its first layers."""
     shown, signs = document.shown or Shown([], [], {}, {}), document.signs_and_twins
-    changes = _Changes(Layer(PERSON if document.shown else FILE))
+    changes = _Changes(Layer(PROGRAM if document.shown else FILE))
     moved = signs != shown.signs
     ids = view.identify(document, signs)
     before = shown.values

@@ -18,6 +18,8 @@ class Author(Struct, frozen=True):
 
 
 FILE, PERSON, MODEL = Author("file"), Author("person"), Author("model")
+PROGRAM = Author("person", "a program")
+"""A person with a name, as here or in the workbench, gave their labels after the file was read."""
 
 
 class Layer(Struct):
@@ -70,7 +72,7 @@ class Record(Struct, omit_defaults=True):
 
     name: str = ""  # a hint of its name
     transcript: str = ""  # a fingerprint of all but its labels; empty if this file is the original
-    annotated: bool = False  # whether it was itself signloci's output, or a program had edited it
+    annotated: bool = False  # whether it was itself signloci's output
     models: dict[str, str] = {}  # by field, the model that gave the unchecked values
 
 

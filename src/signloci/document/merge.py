@@ -28,6 +28,39 @@ class Base(NamedTuple):
     theirs: Columns
 
 
+Held = set[tuple[str, str, str]]
+"""The field, item and fingerprint of each value that a workbench has had. Names have no item."""
+
+
+class Seen(NamedTuple):
+    """What a workbench knows, by which it finds the base of a merge with a file."""
+
+    in_file: Columns  # the labels of the file when it was last taken in
+    edited: Columns  # those that had been edited in it, as in `History.written`
+    held: Held
+    exported: Columns | None = None  # what it has written to this very file since, if it knows
+
+    def base(
+        self, field: str, id: str, now: str | None, edit: str | None, typed: str | None = None
+    ) -> str:
+        """What an export has written to the file since, or else what the file had then.
+
+        `now` is the file's value. If that is a person's edit, `edit` is what it replaced.
+        `typed` is the sign's own referent, where `now` is a name given on another sign.
+        """
+        if self.exported is not None:
+            sent = self.exported.get(field, {}).get(id)
+            return NO_LABEL if sent is None else fingerprint(sent)
+        was = self.in_file.get(field, {}).get(id)
+        is_new_edit = edit and edit != self.edited.get(field, {}).get(id)
+        if now is not None and (now != was or is_new_edit):
+            written = edit or fingerprint(now if typed is None else typed)
+            key = (ENTITY_NAME, "", written) if field == "referent" else (field, id, written)
+            if key in self.held:
+                return written
+        return NO_LABEL if was is None else fingerprint(was)
+
+
 def fingerprints(labels: Columns) -> Columns:
     return {
         field: {id: fingerprint(value) for id, value in column.items()}
@@ -46,16 +79,16 @@ def merge(ours: Columns, theirs: Columns, base: Base) -> tuple[Columns, list[Con
         others = theirs.get(field, {})
         for id, value in column.items():
             other = others.get(id)
-            if other == value or not _has_changed(other, base.theirs, field, id):
+            if other == value or not has_changed(other, base.theirs, field, id):
                 continue
-            if not _has_changed(value, base.ours, field, id):
+            if not has_changed(value, base.ours, field, id):
                 outdated.setdefault(field, {})[id] = value
             elif value or other:
                 conflicts.append(Conflict(field, id, value, other or ""))
     return outdated, conflicts
 
 
-def _has_changed(value: str | None, base: Columns, field: str, id: str) -> bool:
+def has_changed(value: str | None, base: Columns, field: str, id: str) -> bool:
     now = NO_LABEL if value is None else fingerprint(value)
     return not now.endswith(base.get(field, {}).get(id, NO_LABEL))
 

@@ -20,8 +20,9 @@ from zlib import crc32
 
 from msgspec.structs import replace
 
+from signloci.document import view
 from signloci.document.fields import DRAFT, LABELS, Field, plain
-from signloci.document.layers import Record, combined
+from signloci.document.layers import Columns, Record, combined
 from signloci.document.transcript import NOBODY, SLOTS, Document, Sign, Utterance
 
 BY_MODEL, FROM_INPUT, CORRECTED = ":", "+", "!"
@@ -120,8 +121,7 @@ class Recorder:
         self._known: dict[tuple[tuple[str, ...], frozenset[str]], str] = {}
         history = document.history
         self._history = history if history and history.continues else None
-        given = (layer for layer in document.layers if layer.author.kind == "file")
-        self._input = combined(given) if self._history else {}
+        self._input = _labels_of_input(document, continues=self._history is not None)
 
     def record(self, transcript: Callable[[], str]) -> Record:
         document = self._document
@@ -140,7 +140,7 @@ class Recorder:
         )
 
     def marks(self, sign: Sign) -> str:
-        if sign.more or (sign.human and self._history):
+        if sign.more or (sign.human and self._input is not None):
             return self._marks(sign)
         key = _slots_of(sign), sign.human
         if (marks := self._known.get(key)) is None:
@@ -165,9 +165,9 @@ class Recorder:
         return ".".join(marks)
 
     def _checked(self, field: str, id: str, value: str) -> Mark:
-        if self._history is None:
+        if self._input is None:
             return Mark(FROM_INPUT, fingerprint(value))
-        had = self._history.input.get(field, {}).get(id)
+        had = self._history.input.get(field, {}).get(id) if self._history else None
         if had is None:
             given = self._input.get(field, {}).get(id)
             if given == value:
@@ -176,7 +176,16 @@ class Recorder:
         return Mark(CORRECTED, fingerprint(value), had.replace(NO_LABEL, ""))
 
 
+def _labels_of_input(document: Document, *, continues: bool) -> Columns | None:
+    """None if every label of a person's is the input's."""
+    if continues:
+        return combined(layer for layer in document.layers if layer.author.kind == "file")
+    as_read = [layer for layer in document.layers if not (layer.is_checked and layer.author.name)]
+    if len(as_read) == len(document.layers):
+        return None
+    return view.checked_labels(replace(document, layers=as_read))
+
+
 def record_of(source: Document) -> Record:
     """About an input. If it is annotated, it may have labels that its original transcript lacks."""
-    edited = any(layer.author.kind == "person" for layer in source.layers)
-    return Record(hint(source.name), annotated=edited or source.history is not None)
+    return Record(hint(source.name), annotated=source.history is not None)

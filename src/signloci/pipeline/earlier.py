@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -33,6 +34,13 @@ EDITABLE = ("eaf", "conllu", "csv", "tsv", "jsonl")
 _CONFLICTS_TOLD = 20
 
 
+class Exported(NamedTuple):
+    """About a document that comes from a workbench, and not from an input file."""
+
+    seen: merge.Seen
+    is_over_its_file: bool  # whether the output is the file that the workbench read
+
+
 class EarlierOutput(Struct):
     """The documents of a file that is about to be replaced."""
 
@@ -59,12 +67,12 @@ class EarlierOutput(Struct):
         )
 
     def merged(
-        self, document: Document, *, alone: bool, resolving: bool
+        self, document: Document, *, alone: bool, exported: Exported | None = None
     ) -> tuple[Document, list[str]]:
         """The document with the corrections, and the earlier one's name if none of it is lost.
 
-        A document that is `alone` in its file need not have the same name in both. If it is about
-        to be resolved, it gets the earlier chains too, so that they keep their ids.
+        A document that is `alone` in its file need not have the same name in both. Unless it is
+        `exported`, it gets the earlier chains too, so that the resolver keeps their ids.
         """
         named = [old for old in self.documents if old.name == document.name]
         for old in named or (self.documents if alone and len(self.documents) == 1 else ()):
@@ -73,8 +81,9 @@ class EarlierOutput(Struct):
             name = old.history.record.name if old.history else ""
             same_name = bool(named) or name == record.hint(document.name)
             if alignment := align(old, document, same_name=same_name):
-                versions = _Versions(self, old, document, alignment)
-                return versions.merged(resolving=resolving), [old.name] * versions.is_whole
+                both = self, old, document, alignment
+                versions = _Export(*both, exported) if exported else _Versions(*both)
+                return versions.merged(), [old.name] * versions.is_whole
         return document, []
 
 
@@ -107,7 +116,7 @@ class _Versions:
         self.is_whole = unchanged and (name != "eaf" or len(self.output.documents) == 1)
         return self.is_whole
 
-    def merged(self, *, resolving: bool) -> Document:
+    def merged(self) -> Document:
         result = self._with_outputs_transcript() if self.keeps_output else replace(self.new)
         inputs = self._from_input(view.checked_labels(self.new))
         models = [
@@ -123,18 +132,11 @@ class _Versions:
                 earlier_chains.columns["chain"], chains_in([*models, Layer(FILE, inputs)])
             )
             ours = [merge.renamed(layer, ids) for layer in ours]
-        elif resolving:
-            models.append(earlier_chains)
-        outdated, conflicts = self._merge(combined(ours), inputs)
-        kept = [layer.less(outdated).without(["conflict"]) for layer in ours]
-        result.layers = with_values(
-            [*models, _conflict_layer(conflicts), Layer(FILE, inputs), *kept]
-        )
-        about = replace(self.record, transcript=self.history.record.transcript)
-        result.history = History(about, continues=True, has_inputs_transcript=not self.keeps_output)
-        if self.keeps_output and not self.has_base:
-            name = formats.format_of(self.output.path)
-            about.transcript = contents.fingerprint(backups.facts([self.new], name))
+        else:
+            models += self._in_place_of_chains(earlier_chains)
+        checked, conflicts = self._checked_layers(ours, inputs)
+        result.layers = with_values([*models, _conflict_layer(conflicts), *checked])
+        result.history = self._history()
         result.shown = None
         view.show(result)
         if self.keeps_output:
@@ -142,21 +144,47 @@ class _Versions:
         result.notes = [*self.new.notes, *_reports(conflicts, result, self.output.path)]
         return result
 
+    def _in_place_of_chains(self, earlier: Layer) -> list[Layer]:
+        return [earlier]
+
+    def _checked_layers(
+        self, ours: list[Layer], inputs: Columns
+    ) -> tuple[list[Layer], list[merge.Conflict]]:
+        outdated, conflicts = self._merge(combined(ours), inputs, self._base(combined(ours)))
+        kept = [layer.less(outdated).without(["conflict"]) for layer in ours]
+        return [Layer(FILE, inputs), *kept], conflicts
+
+    def _history(self) -> History:
+        about = replace(self.record, transcript=self.history.record.transcript)
+        if self.keeps_output and not self.has_base:
+            name = formats.format_of(self.output.path)
+            about.transcript = contents.fingerprint(backups.facts([self.new], name))
+        return History(about, continues=True, has_inputs_transcript=not self.keeps_output)
+
+    def _author(self, layer: Layer) -> Author | None:
+        """None for a layer of the output that is made anew: a model's, or the input's labels."""
+        is_own = layer.author.kind == "person" or (layer.is_checked and not self.has_base)
+        return PERSON if is_own else None
+
     def _corrections(self) -> list[Layer]:
         layers = []
         for layer in self.old.layers:
-            if layer.author.kind == "person" or (layer.is_checked and not self.has_base):
-                layers.append(Layer(PERSON, self._from_output(layer.columns)))
+            if author := self._author(layer):
+                layers.append(Layer(author, self._from_output(layer.columns)))
                 lost = {} if self.keeps_output else merge.moved(layer.columns, self.alignment)[1]
                 self.is_whole &= not any(any(column.values()) for column in lost.values())
         return layers
 
-    def _merge(self, ours: Columns, inputs: Columns) -> tuple[Columns, list[merge.Conflict]]:
-        base = merge.Base({}, {})
-        if self.has_base:
-            written = Layer(PERSON, self._from_output(self.history.written))
-            unedited = Layer(PERSON, merge.fingerprints(ours))
-            base = merge.Base(combined([unedited, written]), self._from_output(self.history.input))
+    def _base(self, ours: Columns) -> merge.Base:
+        if not self.has_base:
+            return merge.Base({}, {})
+        written = Layer(PERSON, self._from_output(self.history.written))
+        unedited = Layer(PERSON, merge.fingerprints(ours))
+        return merge.Base(combined([unedited, written]), self._from_output(self.history.input))
+
+    def _merge(
+        self, ours: Columns, inputs: Columns, base: merge.Base
+    ) -> tuple[Columns, list[merge.Conflict]]:
         outdated, conflicts = merge.merge(ours, inputs, base)
         # One that was reported before stands until a person edits either side, or clears the note.
         noted = {sign.id: sign.label("conflict") for sign in self.old.signs if sign.more}
@@ -186,6 +214,71 @@ class _Versions:
         result.signers = {**new.signers, **old.signers}
         result.media = [links.moved(each, self.output.path, Path(new.path)) for each in old.media]
         return result
+
+
+class _Export(_Versions):
+    """A workbench corrects the output as a person does in ELAN. The output keeps its own input."""
+
+    def __init__(
+        self,
+        output: EarlierOutput,
+        old: Document,
+        new: Document,
+        alignment: Alignment,
+        exported: Exported,
+    ):
+        self.seen, self.is_over_its_file = exported
+        super().__init__(output, old, new, alignment)
+
+    def _keeps_outputs_transcript(self) -> bool:
+        """A workbench changes no transcript, so the file that it read can only be newer."""
+        self.has_base = bool(self.history.record.transcript)
+        if not (self.is_over_its_file and self.old.history and len(self.output.documents) == 1):
+            return super()._keeps_outputs_transcript()
+        name = formats.format_of(self.output.path)
+        ours, theirs = (backups.facts([each], name) for each in (self.old, self.new))
+        return contents.fingerprint(ours) != contents.fingerprint(theirs)
+
+    def _in_place_of_chains(self, earlier: Layer) -> list[Layer]:
+        return []
+
+    def _author(self, layer: Layer) -> Author | None:
+        return layer.author if layer.is_checked else None
+
+    def _checked_layers(
+        self, ours: list[Layer], inputs: Columns
+    ) -> tuple[list[Layer], list[merge.Conflict]]:
+        in_output = combined(ours)
+        base = self._seen_base(in_output, inputs)
+        outdated, conflicts = self._merge(in_output, inputs, merge.Base(base, base))
+        taken = Layer(PERSON)
+        for field, column in inputs.items():
+            for id, value in column.items():
+                is_free = id not in in_output.get(field, ()) or id in outdated.get(field, ())
+                if is_free and merge.has_changed(value, base, field, id):
+                    taken.put(field, id, value)
+        # The input's labels stay below the workbench's, so that the record has their hints.
+        withdrawn = Layer(PERSON, outdated).less(taken.columns).columns
+        kept = [layer.less(withdrawn if layer.author == FILE else outdated) for layer in ours]
+        return [*(layer.without(["conflict"]) for layer in kept), taken], conflicts
+
+    def _seen_base(self, in_output: Columns, inputs: Columns) -> Columns:
+        edits = self._from_output(self.history.written)
+        ids = self.alignment.signs | self.alignment.utterances if self.keeps_output else {}
+        base = Layer(PERSON)
+        for field, column in combined([Layer(PERSON, in_output), Layer(PERSON, inputs)]).items():
+            for id in column:
+                now, edit = (each.get(field, {}).get(id) for each in (in_output, edits))
+                # Another file may lack a label without anybody having erased it.
+                if now is not None or self.is_over_its_file:
+                    its_id = ids.get(id, "") if self.keeps_output else id
+                    base.put(field, id, self.seen.base(field, its_id, now, edit))
+        return base.columns
+
+    def _history(self) -> History:
+        is_newer = self.has_base and not (self.keeps_output or self.is_over_its_file)
+        hints = self._from_output(self.history.input)
+        return History(self.history.record, {}, hints, True, has_inputs_transcript=is_newer)
 
 
 def _conflict_layer(conflicts: list[merge.Conflict]) -> Layer:

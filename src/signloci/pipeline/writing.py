@@ -11,7 +11,7 @@ from signloci.document.layers import History, Record
 from signloci.formats import links
 from signloci.formats.options import ReadOptions
 from signloci.pipeline import backups
-from signloci.pipeline.earlier import EarlierOutput
+from signloci.pipeline.earlier import EarlierOutput, Exported
 from signloci.pipeline.reading import StrPath
 from signloci.support import files
 from signloci.support.errors import SignlociError
@@ -51,15 +51,16 @@ def write(
 
 
 def write_merged(
-    documents: Sequence[Document], path: Path, *, overwrite: bool = False
+    documents: Sequence[Document], about: Sequence[Exported], path: Path, *, overwrite: bool = False
 ) -> tuple[Path | None, list[str]]:
-    """Write over an earlier output, with what people have corrected in it since.
+    """Export over an earlier file, with what people have corrected in it since.
 
     Returns any backup, and a note on each conflict.
     """
     earlier = EarlierOutput.read(path, ReadOptions())
     merged = [
-        earlier.merged(each, alone=len(documents) == 1, resolving=False) for each in documents
+        earlier.merged(each, alone=len(documents) == 1, exported=exported)
+        for each, exported in zip(documents, about, strict=True)
     ]
     whole = [name for _, names in merged for name in names]
     pairs = zip(documents, merged, strict=True)

@@ -10,10 +10,13 @@ from tempfile import TemporaryDirectory
 from msgspec import Struct
 
 from signloci import formats, pipeline
-from signloci.document import Document
+from signloci.document import Document, view
+from signloci.pipeline.earlier import Exported
+from signloci.pipeline.writing import is_same_file
 from signloci.support.errors import SignlociError
 from signloci.support.files import safe_name
 from signloci.workbench import intake, settle
+from signloci.workbench.exported import Exports
 from signloci.workbench.layers import Stack
 from signloci.workbench.models import Models
 from signloci.workbench.outline import Outline
@@ -194,9 +197,12 @@ class Export:
         return names
 
     def write(
-        self, output: Path, *, is_folder: bool, overwrite: bool = False
+        self, output: Path, *, is_folder: bool, overwrite: bool = False, is_kept: bool = True
     ) -> Iterator[tuple[Path, list[str]]]:
-        """Each file as it is written, and what to tell the user about the one that it replaced."""
+        """Each file as it is written, and what to tell the user about the one that it replaced.
+
+        The project remembers what it wrote to a file that `is_kept` where it is.
+        """
         if not is_folder and not self.fits_one_file:
             raise SignlociError(
                 f"an ELAN file holds one transcript, and there are {len(self._transcripts)}.",
@@ -206,13 +212,38 @@ class Export:
         each = {output / name: [transcript] for name, transcript in self._named().items()}
         for path, transcripts in (each if is_folder else {output: self._transcripts}).items():
             pipeline.refuse_to_overwrite(self._project.database.path, path)
-            documents, notes = self._documents(transcripts), list[str]()
-            if path.exists() and self._to != "html":
-                backup, notes = pipeline.write_merged(list(documents), path, overwrite=overwrite)
-            else:
-                backup = pipeline.write(documents, path, overwrite=overwrite, frames=self._frames)
+            backup, notes = self._write(transcripts, path, overwrite, is_kept=is_kept)
             kept = f"The earlier file held work that this one lacks. It is kept as {backup}."
             yield path, [*notes, kept] if backup else notes
+
+    def _write(
+        self, transcripts: list[Transcript], path: Path, overwrite: bool, *, is_kept: bool
+    ) -> tuple[Path | None, list[str]]:
+        documents = self._documents(transcripts)
+        if self._to == "html" or not is_kept:
+            return pipeline.write(documents, path, overwrite=overwrite, frames=self._frames), []
+        exports = [Exports(self._project, transcript, path) for transcript in transcripts]
+        labels, notes = [], list[str]()
+
+        def noting(document: Document) -> Document:
+            labels.append(view.checked_labels(document))
+            return document
+
+        if path.exists():
+            sources = (self._project.file(transcript.file).path for transcript in transcripts)
+            about = [
+                Exported(each.seen(), is_same_file(source, path))
+                for each, source in zip(exports, sources, strict=True)
+            ]
+            backup, notes = pipeline.write_merged(
+                list(map(noting, documents)), about, path, overwrite=overwrite
+            )
+        else:
+            backup = pipeline.write(map(noting, documents), path, overwrite=overwrite)
+        with self._project.database.transaction():
+            for each, sent in zip(exports, labels, strict=True):
+                each.note(self._person.id, sent)
+        return backup, notes
 
     def download(self) -> tuple[str, bytes]:
         """One file's name and content: a zip archive, where the format needs several."""
@@ -222,8 +253,10 @@ class Export:
         with TemporaryDirectory(prefix="signloci-") as temporary:
             folder = Path(temporary, "export")
             if self.fits_one_file:
-                [(path, _)] = self.write(folder / file_name(name, self._to), is_folder=False)
+                [(path, _)] = self.write(
+                    folder / file_name(name, self._to), is_folder=False, is_kept=False
+                )
                 return path.name, path.read_bytes()
-            list(self.write(folder, is_folder=True))
+            list(self.write(folder, is_folder=True, is_kept=False))
             archive = Path(shutil.make_archive(str(folder), "zip", folder))
             return file_name(name, "zip"), archive.read_bytes()

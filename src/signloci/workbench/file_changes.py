@@ -9,13 +9,11 @@ from collections.abc import Iterator
 from signloci.document import merge
 from signloci.document.fields import DRAFT, ENTITY_NAME
 from signloci.document.layers import Columns, combined
-from signloci.document.record import NO_LABEL, fingerprint
+from signloci.document.merge import Held
+from signloci.document.record import NO_LABEL
 from signloci.workbench.labels import Clash, Labels
 from signloci.workbench.layers import Stack, is_label
 from signloci.workbench.outline import Outline, copy_of, field_in_words
-
-Held = set[tuple[str, str | None, str]]
-"""The field, item and fingerprint of each value that a layer has had. Names have no item."""
 
 
 class FileChanges:
@@ -31,7 +29,7 @@ class FileChanges:
         self._as_typed = combined(layer for layer in new.document.layers if layer.is_checked)
         self._was_output = edited_before is not None
 
-    def merge_into(self, labels: Labels, held: Held) -> Iterator[Clash]:
+    def merge_into(self, labels: Labels, held: Held, exported: Columns | None) -> Iterator[Clash]:
         """Take out the labels that only the file has changed. Where both sides did, ours stays."""
         ours: Columns = {
             field: {id: each.value for id, each in column.items() if each.origin != "carried"}
@@ -41,8 +39,9 @@ class FileChanges:
         own_chains = ours.get("chain", {})
         chains = {sign.id: own_chains.get(sign.id, sign.chain) for sign in self._new.signs}
         ours["referent"] = self._referents(labels, own_chains, chains)
+        seen = merge.Seen(self._before, self._edited_before, held, exported)
         base = {
-            field: {id: self._base(field, id, held) for id in column}
+            field: {id: self._base(field, id, seen) for id in column}
             for field, column in ours.items()
         }
         outdated, conflicts = merge.merge(ours, self._new.in_file, merge.Base(base, base))
@@ -87,18 +86,12 @@ class FileChanges:
                 referents[id] = ""  # the answer has no name, and is not the one that was typed
         return dict(sorted(referents.items(), key=lambda each: self._new.places[each[0]]))
 
-    def _base(self, field: str, id: str, held: Held) -> str:
-        was, now = (each.get(field, {}).get(id) for each in (self._before, self._new.in_file))
+    def _base(self, field: str, id: str, seen: merge.Seen) -> str:
+        now = self._new.in_file.get(field, {}).get(id)
         if now is None and not self._is_erased(field, id):
             return NO_LABEL
-        edit = self._edited.get(field, {}).get(id)
-        is_new_edit = edit and edit != self._edited_before.get(field, {}).get(id)
-        if now is not None and (now != was or is_new_edit):
-            written = edit or fingerprint(self._as_typed.get(field, {}).get(id, now))
-            key = (ENTITY_NAME, "", written) if field == "referent" else (field, id, written)
-            if key in held:
-                return written
-        return NO_LABEL if was is None else fingerprint(was)
+        typed = self._as_typed.get(field, {}).get(id, now)
+        return seen.base(field, id, now, self._edited.get(field, {}).get(id), typed)
 
     def _is_erased(self, field: str, sign: str) -> bool:
         """Of a label that is missing, not emptied. An older file may have replaced an export.

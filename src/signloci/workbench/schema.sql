@@ -54,6 +54,16 @@ CREATE TABLE versions (
     PRIMARY KEY (transcript, version)
 );
 
+-- What was last exported to each file, which is the base when the two are merged again.
+CREATE TABLE exports (
+    transcript INTEGER NOT NULL REFERENCES transcripts ON DELETE CASCADE,
+    path TEXT NOT NULL,  -- compared, and never opened
+    layer INTEGER NOT NULL,
+    version INTEGER NOT NULL,
+    labels TEXT NOT NULL,  -- JSON: people's labels, by field and item
+    PRIMARY KEY (transcript, path)
+);
+
 -- Numbers for the chains that arise from edits. All layers draw on them, so they never clash.
 CREATE TABLE chain_numbers (
     transcript INTEGER NOT NULL REFERENCES transcripts ON DELETE CASCADE,

@@ -6,7 +6,7 @@ file. A label whose sign is gone waits in its layer, and comes back if a later v
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache, partial
+from pathlib import Path
 
 import msgspec
 
@@ -14,11 +14,11 @@ from signloci.document import Document, Layer, merge, view
 from signloci.document.alignment import Alignment, align, pair_chains
 from signloci.document.fields import ENTITY_NAME
 from signloci.document.layers import MODEL, combined
-from signloci.document.record import fingerprint
 from signloci.formats import jsonl
 from signloci.workbench import words
 from signloci.workbench.database import as_json
-from signloci.workbench.file_changes import FileChanges, Held
+from signloci.workbench.exported import Exports, as_held, moved
+from signloci.workbench.file_changes import FileChanges
 from signloci.workbench.labels import CONFLICT, LOST, Clash, Heading, Label, Labels
 from signloci.workbench.layers import is_label
 from signloci.workbench.models import Models
@@ -45,6 +45,7 @@ class Update:
     ) -> None:
         self.project, self.transcript, self.old, self.new = project, transcript, old, new
         self._models = models
+        self.exports = Exports(project, transcript, Path(new.path))
         self.numbers = project.numbers(transcript.id)
         self.old_signs = {sign.id: sign for sign in old.signs}
         chains = {
@@ -92,6 +93,8 @@ class Update:
         rows(query, transcript.id, transcript.version, original, moves, kept)
         rows("UPDATE transcripts SET version = version + 1 WHERE id = ?", transcript.id)
         project.put_document(transcript.id, self.new, self._models.names, as_read=as_read)
+        if as_read:
+            self.exports.forget()
         return [remark for layer in layers for remark in layer.store()]
 
     def earlier(self, version: int) -> tuple[Document, Moves]:
@@ -167,15 +170,15 @@ class _Layer:
             and not clash.lost
             and theirs == self._update.in_old_file.get(clash.field, {}).get(item)
         ):
-            moved = msgspec.structs.replace(clash, **{"sign" if clash.sign else "utterance": item})
-            self._labels[CONFLICT][moved.key] = moved.as_label()
+            anew = msgspec.structs.replace(clash, **{"sign" if clash.sign else "utterance": item})
+            self._labels[CONFLICT][anew.key] = anew.as_label()
 
     def _reworded(self, field: str, item: str, label: Label, old: Document, moves: Moves) -> Label:
         """A label that quotes the transcript follows its wording."""
         if field == "word_places" and (texts := self._text_of_words(item)):
             found = words.from_labels(texts, label.value, old.utterances)
-            moved = [words.found_again(word, moves.utterances, self._outline) for word in found]
-            return label._replace(value=words.as_labels(moved, self._outline.utterances)[field])
+            anew = [words.found_again(word, moves.utterances, self._outline) for word in found]
+            return label._replace(value=words.as_labels(anew, self._outline.utterances)[field])
         if field == ENTITY_NAME and label.origin != "given":
             return label._replace(value=self._retyped(item, label.value))
         return label
@@ -211,22 +214,12 @@ class _Layer:
                     self._labels[name][new] = self._reworded(name, item, label, document, moves)
 
     def _merge(self) -> None:
-        for clash in self._update.changes.merge_into(self._labels, self._held()):
+        update, layer = self._update, self._person.id
+        is_output = update.new.history is not None
+        held = as_held(moved(update.exports.held(layer), self._moves) if is_output else ())
+        exported = update.exports.last(layer, self._moves) if is_output else None
+        for clash in update.changes.merge_into(self._labels, held, exported):
             self._labels[CONFLICT][clash.key] = clash.as_label()
-
-    def _held(self) -> Held:
-        """Every value that the layer has had. An export may have taken any of them to the file."""
-        update = self._update
-        held: Held = set()
-        since = cache(partial(Moves.since, update.project, update.transcript))
-        for made in self._stored.edits() if update.new.history else ():
-            earlier = since(made.version)
-            for field, item, _, after in made.changes:
-                if after and is_label(field):
-                    id = self._moves.item(field, earlier.item(field, item) or "")
-                    value = self._moves.value(field, earlier.value(field, after.value))
-                    held.add((field, "" if field == ENTITY_NAME else id, fingerprint(value)))
-        return held
 
     def _list_lost(self) -> None:
         """One entry for each sign that labels are waiting for."""

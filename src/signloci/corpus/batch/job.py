@@ -91,7 +91,7 @@ class Job(Struct, frozen=True, kw_only=True):
             if name and document.name == files.plain_name(source).stem:
                 document.name = name
             alone = not name and len(read) == 1
-            document, whole = earlier.merged(document, alone=alone, resolving=True)
+            document, whole = earlier.merged(document, alone=alone)
             documents.append(document)
             outcome.merged += [] if self.replace else whole
         documents = self._finish(documents)
