@@ -6,7 +6,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from fake_llm import asked, read_batch, response_line, story, write_batch
+from fake_llm import asked, read_batch, response_line, story, text_of, write_batch
 
 ANNOTATE = ("annotate", "--resolver", "llm", "--convention", "asl")
 
@@ -33,6 +33,15 @@ def take(cli):
 def referents(path="out.csv"):
     rows = csv.DictReader(Path(path).read_text("utf-8-sig").splitlines())
     return [row["referent"] for row in rows if row["gloss"] == "IX-3p"]
+
+
+def correct(path, row, referent):
+    rows = list(csv.DictReader(Path(path).read_text("utf-8-sig").splitlines()))
+    rows[row]["referent"] = referent
+    with Path(path).open("w", encoding="utf-8", newline="") as stream:
+        writer = csv.DictWriter(stream, rows[0])
+        writer.writeheader()
+        writer.writerows(rows)
 
 
 def test_requests_need_no_output_and_no_server(cli, story_file, fake, tmp_path):
@@ -113,12 +122,7 @@ def test_answers_for_another_version_are_refused(story_file, request_for, take, 
 def test_a_correction_made_while_the_batch_ran_wins(cli, story_file, request_for, take):
     lines = list(map(response_line, request_for(story_file())))
     take(lines, "story.txt")
-    rows = list(csv.DictReader(Path("out.csv").read_text("utf-8-sig").splitlines()))
-    rows[7]["referent"] = "my aunt"
-    with Path("out.csv").open("w", encoding="utf-8", newline="") as stream:
-        writer = csv.DictWriter(stream, rows[0])
-        writer.writeheader()
-        writer.writerows(rows)
+    correct("out.csv", 7, "my aunt")
     assert take(lines, "story.txt").exit_code == 0
     assert referents() == ["DOG", "my aunt"]
 
@@ -149,6 +153,27 @@ def test_one_batch_holds_referents_and_drafts(story_file, request_for, take):
     requests = request_for(story_file(), "--translator", "llm")
     result = take(map(response_line, requests), "story.txt", "--translator", "llm")
     assert "answered 2 of 2 points" in result.stderr and "drafted 4 of 4" in result.stderr
+
+
+def test_drafts_in_one_language_are_not_taken_for_another(story_file, request_for, take):
+    requests = request_for(story_file(), "--translator", "llm", "--language", "de")
+    result = take(map(response_line, requests), "story.txt", "--translator", "llm")
+    assert result.exit_code == 1 and "other options" in result.stderr
+
+
+def test_batch_files_in_the_corpus_folder_are_no_transcripts(story_file, request_for, take):
+    story_file()
+    result = take(map(response_line, request_for(".")), ".", output="out")
+    assert result.exit_code == 0 and "answered 2 of 2" in result.stderr
+
+
+def test_requests_hold_the_corrections_in_an_earlier_output(cli, story_file, request_for):
+    cli("annotate", story_file(), "-o", "out.csv", "--convention", "asl")
+    correct("out.csv", 7, "my aunt")
+    before = Path("out.csv").read_bytes()
+    (request,) = request_for("story.txt", "-o", "out.csv")
+    assert '8 refers to "my aunt".' in text_of(request["body"])
+    assert Path("out.csv").read_bytes() == before
 
 
 def test_the_windows_of_all_files_are_asked_at_once(cli, fake, story_file):

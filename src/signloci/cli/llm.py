@@ -139,11 +139,10 @@ class Choices:
         if "llm_responses" in given:
             return responses
         if "llm" not in given:
+            by_files = " Or write a batch file with --llm-requests FILE." if writes_requests else ""
             raise click.UsageError(
                 "Say where the language model is: --llm URL, such as http://localhost:8080/v1. "
-                "There is no default, because transcripts are personal data."
-                + " Or write a batch file with --llm-requests FILE."
-                * writes_requests
+                f"There is no default, because transcripts are personal data.{by_files}"
             )
         settings = {"at_once": given.get("llm_jobs"), "timeout": given.get("llm_timeout")}
         chosen = {name: value for name, value in settings.items() if value}

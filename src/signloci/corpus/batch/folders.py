@@ -118,6 +118,8 @@ def _why_no_transcript(path: Path, head: bytes, beside_transcripts: bool) -> str
         return "metadata"
     if kind != "eaf" and _ABOUT.fullmatch(name):
         return "being about the corpus"
+    if kind == "jsonl" and b'"custom_id"' in head:
+        return "a language model's requests or responses"
     if _BACKUP.fullmatch(name):
         return "backups"
     if kind in ("csv", "tsv", "xlsx"):

@@ -103,7 +103,8 @@ class Translator:
             convention = conventions.recognise({}, glosses)
         borrowed = convention.language_of(glosses)
         shown = [Line(source, inert(source)) for source in sources]
-        return self._drafts(shown, "", convention, (self._language or borrowed, borrowed))
+        subject = _subject("", self.direction.value, shown)
+        return self._drafts(shown, subject, convention, (self._language or borrowed, borrowed))
 
     def stage(self) -> Stage:
         """Drafting each utterance of a document, whose own pairs are examples too.
@@ -120,7 +121,8 @@ class Translator:
         lines = [_line(utterance, code, signers) for utterance in document.utterances]
         codes = ("" if code == UNKNOWN_LANGUAGE else code, document.language)
         own = Nearest(Pair(line.source, line.known) for line in lines)
-        drafts = self._drafts(lines, document.name, conventions.of(document), codes, own)
+        subject = _subject(document.name, code, lines)
+        drafts = self._drafts(lines, subject, conventions.of(document), codes, own)
         document.notes = [note for note in document.notes if not note.startswith(_NOTE)]
         if any(line.source for line in lines):
             self.tallies[document.path, document.name] = tally = Tally.of(drafts)
@@ -137,13 +139,11 @@ class Translator:
     def _drafts(
         self,
         lines: list[Line],
-        name: str,
+        subject: Subject,
         convention: Convention,
         codes: tuple[str, str],
         *more_examples: Nearest,
     ) -> list[Draft]:
-        content = (self.direction.value, [line.source for line in lines])
-        subject = Subject.of(f"translation{prompt.VERSION}", name, content)
         examples = (self._nearest, *more_examples)
         writer = prompt.Writer(subject, lines, self.direction, codes[0], convention, examples)
         checker = self._checker(convention, codes)
@@ -185,6 +185,12 @@ def summary(tallies: Collection[Tally], unit: str = "lines") -> str:
             f"a number: {dropping['number']:,}, a negation: {dropping['negation']:,}."
         )
     return text
+
+
+def _subject(name: str, wanted: str, lines: Sequence[Line]) -> Subject:
+    """`wanted` is the direction or the language: answers that were made for another are refused."""
+    sources = [line.source for line in lines]
+    return Subject.of(f"translation{prompt.VERSION}", name, (wanted, sources))
 
 
 def _translations(reply: Reply) -> dict[int, str]:
