@@ -9,12 +9,14 @@ import shutil
 import subprocess
 import sys
 import venv
+from contextlib import suppress
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 VENV = HERE / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 TORCH = "torch==2.13.0"  # the release that the tests are run with
+DOWNLOAD_SECONDS = 300
 
 
 def python(*arguments, cwd=None):
@@ -34,6 +36,15 @@ def install(name, *requirements):
     done.write_bytes(project)
 
 
+def fetch_chromium():
+    """If this fails, the tests that need a browser are skipped, and pytest's last line says so."""
+    if os.environ.get("SIGNLOCI_CHROMIUM") or shutil.which("chromium"):
+        return
+    command = [PYTHON, "-m", "playwright", "install", "chromium"]
+    with suppress(subprocess.TimeoutExpired):
+        subprocess.run(command, capture_output=True, timeout=DOWNLOAD_SECONDS)
+
+
 def main(arguments):
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("signloci needs Python 3.11 or newer: https://www.python.org/downloads/")
@@ -42,8 +53,7 @@ def main(arguments):
         python("signloci", *arguments)
         return
     install("dev", TORCH, "--editable", ".[dev]")
-    if not (os.environ.get("SIGNLOCI_CHROMIUM") or shutil.which("chromium")):
-        python("playwright", "install", "chromium")
+    fetch_chromium()
     python("pytest", *arguments[1:], cwd=HERE)
 
 

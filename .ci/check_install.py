@@ -22,6 +22,10 @@ COMMANDS = (
     "train translator tagged.gloss.txt text.es.txt --direction gloss2text -o translator.model",
     "annotate tagged.gloss.txt -o out.csv --tagger tagger.model --translator translator.model",
     "translate --rules lse text.es.txt",
+    "annotate sample.eaf --resolver llm --llm-model any --llm-requests requests.jsonl",
+    "table sample.eaf -o table.xlsx",
+    'search [kind="point"] sample.eaf -o hits.html',
+    "count sample.eaf --by signer -o chart.svg",
 )
 # An ASCII locale, which shows up any text that is read or written without naming its encoding.
 ASCII = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}

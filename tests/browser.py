@@ -8,20 +8,31 @@ from functools import cache
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Error, sync_playwright
 
 LAPTOP = {"width": 1366, "height": 768}
 WCAG_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 
 
-@cache
 def chromium():
+    return _launched() or pytest.skip(
+        "needs Chromium: install it, or run .venv/bin/playwright install --with-deps chromium"
+    )
+
+
+@cache
+def _launched():
     """One for the whole process: SIGNLOCI_CHROMIUM, else one on the PATH, else Playwright's own."""
     installed = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
     path = os.environ.get("SIGNLOCI_CHROMIUM") or next(filter(None, installed), None)
     playwright = sync_playwright().start()
     atexit.register(playwright.stop)
-    launched = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+    try:
+        launched = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+    except Error:
+        if path:
+            raise
+        return None
     atexit.register(launched.close)
     return launched
 

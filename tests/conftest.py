@@ -1,4 +1,5 @@
 import os
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -51,3 +52,14 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("CI") and os.environ.get("SIGNLOCI_DATA"):
         report.outcome = "failed"
     return report
+
+
+def pytest_terminal_summary(terminalreporter):
+    """One line. The reason for a skip reads "needs X: how to get it"."""
+    skipped = terminalreporter.stats.get("skipped", ())
+    if needs := Counter(report.longrepr[2].removeprefix("Skipped: ") for report in skipped):
+        counts = (
+            f"{count} for want of {need.removeprefix('needs ')}"
+            for need, count in needs.most_common()
+        )
+        terminalreporter.write_line(f"Skipped {'; '.join(counts)}.")

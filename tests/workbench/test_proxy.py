@@ -17,7 +17,7 @@ from projects import DOG, Tab, client, command, saved
 PAGE = (Path(__file__).parents[2] / "docs" / "sharing.md").read_text("utf-8")
 NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 
-pytestmark = pytest.mark.skipif(not NGINX, reason="needs nginx")
+pytestmark = pytest.mark.skipif(not NGINX, reason="needs nginx: install it")
 
 
 def free_port():
