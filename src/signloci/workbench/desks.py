@@ -2,6 +2,7 @@
 
 import threading
 from collections import defaultdict
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from signloci.document import stages
@@ -13,7 +14,7 @@ from signloci.workbench.store import Project
 from signloci.workbench.team import Annotator
 from signloci.workbench.views import View, view_of
 
-AT_ONCE_SIGNS = 1_000
+AT_ONCE_SIGNS = 300
 """Up to this length, the reply to an edit has the new view. Resolving it takes about 20 ms."""
 
 _VIEWS_KEPT = 6  # a tab that is further behind gets the whole view
@@ -37,11 +38,14 @@ class Desk:
         self._project = project
         self._numbers = project.numbers(transcript)
         self._resolver = None if person.blind else resolver
-        self._stack = Stack(copy_of(outline.document), person.name)
         self._state = _State(defaultdict(dict), -1, None)
         self._making = threading.Lock()
         self._views: list[View] = []
         self._is_followed = False
+
+    @cached_property
+    def _stack(self) -> Stack:
+        return Stack(copy_of(self.outline.document), self.person.name)
 
     def _current(self) -> _State:
         """Labels may have been written by another process, or for a changed file."""
@@ -60,6 +64,8 @@ class Desk:
             follows = whole_job or not is_new or len(self.outline.signs) <= AT_ONCE_SIGNS
             if self.person.blind:
                 shown = self._stack.without_drafts(labels)
+            elif not revision:
+                shown = self.outline.document
             elif self._resolver and follows:
                 shown = self._stack.followed(labels, self._resolver, self._numbers)
             else:

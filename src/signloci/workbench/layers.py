@@ -104,9 +104,12 @@ class Stack:
         document = self.document
         document.layers = with_values(layers)
         view.show(document)
-        if any(sign.chain and not sign.referent for sign in document.signs):
-            document.layers.insert(0, constraints.names_layer(document))  # no resolver saw these
-            view.show(document)
+        placed = (sign for sign in document.signs if sign.human)
+        if unnamed := {sign.chain for sign in placed if sign.chain and not sign.referent}:
+            names = constraints.names_layer(document)  # for chains that no resolver has seen
+            if any(map(names.columns[ENTITY_NAME].get, unnamed)):
+                document.layers.insert(0, names)
+                view.show(document)
         return document
 
 

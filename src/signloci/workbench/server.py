@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 import socket
+import sys
 from collections.abc import Awaitable, Callable, Iterable
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -20,6 +21,9 @@ from signloci.workbench.refusals import Refusal
 from signloci.workbench.service import Workbench
 
 DEFAULT_PORT = 8737
+_SWITCH_SECONDS = 0.0003
+"""While one thread makes suggestions, a save waits this long for Python's lock after each of its
+some 40 calls to SQLite and the socket. The usual 5 ms would add a fifth of a second."""
 _TYPES = {
     ".html": "text/html",
     ".css": "text/css",
@@ -154,6 +158,7 @@ class Server:
 
     def run(self) -> None:
         """Serve until Ctrl+C or `stop`."""
+        sys.setswitchinterval(_SWITCH_SECONDS)
         with self._socket:
             self._server.run([self._socket])
 
