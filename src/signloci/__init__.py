@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from signloci.questions import count, search, table
     from signloci.support.errors import SignlociError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Chain",
     "Document",
