@@ -24,6 +24,7 @@ class Corpus(NamedTuple):
     examples: list[Example]
     convention: str  # as given, or else its name
     language: str  # of the text; empty if not known
+    participants: frozenset[str] = frozenset()  # the signers' ids and codes
 
 
 def read(paths: Sequence[Path], language: str = "", **options: Any) -> Corpus:
@@ -43,6 +44,12 @@ def read(paths: Sequence[Path], language: str = "", **options: Any) -> Corpus:
         examples.examples_of(documents, language),
         str(options.get("convention") or names[0]),
         language,
+        frozenset(
+            name
+            for document in documents
+            for key, signer in document.signers.items()
+            for name in (key, signer.participant)
+        ),
     )
 
 

@@ -7,6 +7,7 @@ from fake_llm import asked, completion, lower_case, read_batch, response_line, t
 
 import signloci
 from signloci import conventions
+from signloci.document import Document, Sign, Signer, Utterance
 from signloci.translation.llm.faithfulness import Checker
 
 PAIRS = {
@@ -87,6 +88,21 @@ def test_a_documents_drafts_know_the_referents_but_not_their_own_translation(fak
     assert "barked" not in text
     assert document.utterances[2].drafts == {"en": "ix-1P laugh"}
     assert document.utterances[2].translations == {"en": "I laughed."}
+
+
+@pytest.mark.parametrize("direction", ["gloss2text", "text2gloss"])
+def test_no_participants_code_is_sent_with_the_examples(fake, cli, direction):
+    signs = [
+        Sign("KNOW", "HH12", start_ms=0, end_ms=9),
+        Sign("S047", "HH12", start_ms=9, end_ms=20),
+    ]
+    said = Utterance(signs, "HH12", translations={"en": "I know s047 and HH12's dog."})
+    corpus = Document(name="corpus", utterances=[said], signers={"HH12": Signer("S047")})
+    signloci.write(corpus, "corpus.jsonl")
+    options = "--direction", direction, "--examples", "corpus.jsonl", "--llm", fake.url
+    cli("translate", "--model", "llm", *options, stdin="KNOW\n")
+    sent = text_of(fake.bodies[0])
+    assert "KNOW X" in sent and "I know X and X's dog." in sent
 
 
 def test_a_flag_stays_with_its_draft_in_the_output(fake, cli, story_file):

@@ -101,6 +101,7 @@ class Choices:
             self.source,
             direction,
             examples=corpus.examples,
+            participants=corpus.participants,
             language=corpus.language,
             convention="" if corpus.convention == "plain" and not convention else corpus.convention,
         )

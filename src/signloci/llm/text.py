@@ -1,7 +1,7 @@
 """Text on its way into a prompt or out of an answer."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from signloci.document import Document
 
@@ -28,6 +28,13 @@ def sectioned(sections: Mapping[str, Sequence[str]]) -> str:
     return "\n\n".join(map("\n".join, filled))
 
 
+def codes_among(names: Iterable[str]) -> re.Pattern[str]:
+    """Finds the names with letters and digits. A plain one, such as Mike, may be in the story."""
+    codes = sorted(filter(_CODE.fullmatch, names), key=len, reverse=True)
+    any_code = "|".join(map(re.escape, codes)) or "(?!)"  # which matches nothing
+    return re.compile(rf"(?<!\w)(?:{any_code})(?!\w)", re.I)
+
+
 class Signers:
     """A transcript's signers under the letters A, B, ..., so that no participant code is sent."""
 
@@ -37,11 +44,7 @@ class Signers:
         self.letters = {each: _letter(n) for n, each in enumerate(dict.fromkeys(everyone))}
         codes = {each.participant: self.letters[key] for key, each in document.signers.items()}
         self._names = {name.casefold(): to for name, to in (codes | self.letters).items() if name}
-        # A plain name, such as Mike, may be part of the story.
-        found = sorted(filter(_CODE.fullmatch, self._names), key=len, reverse=True)
-        self._codes = re.compile(
-            rf"(?<!\w)(?:{'|'.join(map(re.escape, found)) or '(?!)'})(?!\w)", re.I
-        )
+        self._codes = codes_among(self._names)
 
     def letter_of(self, referent: str) -> str:
         """The letter of the signer whom a referent names, if it names one."""

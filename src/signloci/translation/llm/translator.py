@@ -14,7 +14,7 @@ from signloci.document.fields import DRAFT
 from signloci.document.stages import Stage
 from signloci.llm import Source, asking
 from signloci.llm.chat import Reply, Subject, valid
-from signloci.llm.text import Signers, inert, one_line
+from signloci.llm.text import Signers, codes_among, inert, one_line
 from signloci.support.errors import SignlociError
 from signloci.translation.base import Direction, Example
 from signloci.translation.examples import UNKNOWN_LANGUAGE, language_of
@@ -28,6 +28,7 @@ LIKELY = 0.8
 """A referent with less confidence is shown to the model as a guess."""
 
 _NOTE = "The language model drafted"
+_SOMEBODY = "X"  # in the place of a participant's code in an example
 
 
 class Draft(NamedTuple):
@@ -65,6 +66,7 @@ class _Given(Struct):
 
 class Translator:
     """examples: pairs of the user's corpus, of which each line is shown with the nearest.
+    participants: the codes, such as S047, that are to be hidden in the examples.
     language: the code of the text's language. Left out, it is that of the glosses.
     convention: of the glosses, for `translate`. Left out, it is recognised.
     """
@@ -75,14 +77,19 @@ class Translator:
         direction: Direction | str = Direction.GLOSS2TEXT,
         *,
         examples: Iterable[Example] = (),
+        participants: Iterable[str] = (),
         language: str = "",
         convention: str = "",
     ) -> None:
         self.source, self.direction = source, Direction(direction)
         self._language, self._convention = language, convention
         self._to_text = self.direction is Direction.GLOSS2TEXT
-        both = ((" ".join(each.glosses.tokens), detokenize(each.text.tokens)) for each in examples)
-        self._pairs = [Pair(*pair) if self._to_text else Pair(*pair[::-1]) for pair in both]
+        codes = codes_among(participants)
+        self._pairs: list[Pair] = []
+        for example in examples:
+            glosses = codes.sub(_SOMEBODY, " ".join(example.glosses.tokens))
+            text = codes.sub(_SOMEBODY, detokenize(example.text.tokens))
+            self._pairs.append(Pair(glosses, text) if self._to_text else Pair(text, glosses))
         self._checkers: dict[tuple[str, ...], Checker] = {}
         self.tallies: dict[tuple[str, str], Tally] = {}  # by a document's path and name
 
