@@ -150,6 +150,15 @@ def test_windows_overlap_and_their_entities_are_joined(fake, read_story):
     assert sorted(referent for _, referent in chains) == ["DOG", "fs-ANN"]
 
 
+def test_an_id_from_another_window_is_not_taken(read_story):
+    tracked = signloci.annotate(read_story(100)).signs
+    unseen = {"name": "unseen", "named_by": [1000]}  # the last FAST
+    first = {"entities": [DOG, unseen], "points": [point(4, "unseen"), point(998, "dog")]}
+    document = resolved(read_story(100), first, *[{}] * 4)
+    assert list(map(labels, document.signs)) == list(map(labels, tracked))
+    assert "answered 0 of 200 points" in document.notes[-1]
+
+
 def test_what_one_window_keeps_apart_another_does_not_join(read_story):
     def window(ids, entity_of, *entities):
         return {"entities": list(entities), "points": [point(n, entity_of(n)) for n in ids]}

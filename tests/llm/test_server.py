@@ -57,6 +57,27 @@ def test_the_host_is_named_before_the_first_request(fake, run):
     ]
 
 
+def test_the_host_is_named_before_its_models_are_listed(fake, run):
+    fake.models, told = ["big", "small"], []
+    with pytest.raises(SignlociError, match="several models"):
+        run(model="", tell=told.append)
+    assert len(told) == 1 and f"127.0.0.1:{fake.server_port}" in told[0]
+
+
+def test_another_computer_and_its_proxy_are_named(fake, run, monkeypatch):
+    monkeypatch.setattr(connection, "_is_loopback", lambda host: False)
+    proxy, told = Fake(), []
+    monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/v1").replace("//", "//me:hunter2@"))
+    for name in "no_proxy", "NO_PROXY":
+        monkeypatch.delenv(name, raising=False)
+    with pytest.raises(SignlociError, match="no chat API"):  # the fake passes nothing on
+        run(tell=told.append)
+    proxy.stop()
+    through = f"through the proxy 127.0.0.1:{proxy.server_port}"
+    assert told[0].endswith(f"(another computer, not encrypted, {through}).")
+    assert proxy.bodies and not fake.bodies
+
+
 def test_a_second_run_asks_nothing_and_another_model_is_asked_anew(fake, run, read_story):
     run(60)
     assert is_right(run(60))
@@ -277,7 +298,7 @@ def test_one_of_several_models_must_be_chosen(fake, read_story):
 
 @pytest.mark.parametrize("status", [200, 400, 401, 404, 500])
 def test_the_key_goes_to_the_server_and_nowhere_else(
-    fake, cli, story_file, tmp_path, monkeypatch, status
+    fake, cli, story_file, tmp_path, monkeypatch, caplog, status
 ):
     def echo(body):
         content = answer(body)
@@ -287,10 +308,11 @@ def test_the_key_goes_to_the_server_and_nowhere_else(
 
     monkeypatch.setenv("SIGNLOCI_LLM_KEY", f"{KEY}\n")
     fake.reply = echo
+    caplog.set_level("DEBUG")
     result = cli("annotate", story_file(), "-o", "a.jsonl", "--resolver", "llm", "--llm", fake.url)
     assert fake.headers[0]["Authorization"] == f"Bearer {KEY}"
     written = [path.read_text("utf-8") for path in tmp_path.rglob("*") if path.is_file()]
-    assert not any("secret" in text for text in (result.output, *written))
+    assert not any("secret" in text for text in (result.output, caplog.text, *written))
     assert "(key)" in result.output + "".join(written) or status == 401
 
 
