@@ -260,3 +260,19 @@ def test_repeated_values_under_headings_that_a_person_has_changed(read):
     _, *rows = (FAULTS / "repeated-values.tsv").read_text("utf-8").splitlines()
     header = "start\tend\tRH-IDgloss\tLH-IDgloss\tFree Translation"
     assert lines(read("out.tsv", "\n".join([header, *rows]))) == ["OTTER SWIM"]
+
+
+@pytest.mark.parametrize("number", ["{}.0", "{:,}"])
+@pytest.mark.parametrize("by_row", [False, True])
+def test_milliseconds_stay_so_however_a_spreadsheet_saves_them(read, number, by_row):
+    spans = [(100, 600, "OTTER"), (700, 1300, "SWIM"), (1400, 1900, "IX")]
+    text = "" if by_row else "Alkuaika - ms\tLoppuaika - ms\tGloss\n"
+    for start, end, gloss in spans:
+        cells = ["Gloss"] * by_row + [number.format(start), number.format(end), gloss]
+        text += "\t".join(cells) + "\n"
+    assert [(s.start_ms, s.end_ms, s.gloss) for s in read("a.tsv", text).signs] == spans
+
+
+def test_times_are_kept_when_a_person_moves_the_columns(read):
+    text = "Gloss\tEndzeit - ss.msec\tAnfangszeit - ss.msec\nOTTER\t0.6\t0.1\nIX\t1.3\t0.7\n"
+    assert [(s.start_ms, s.end_ms) for s in read("a.tsv", text).signs] == [(100, 600), (700, 1300)]

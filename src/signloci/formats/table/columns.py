@@ -28,15 +28,18 @@ EXTRA = "extra:"
 _TEXT = re.compile(r"(translation|draft)_(.+)", re.IGNORECASE)
 _TRANSLATION = re.compile(r"(?:translation|text)[_ ]([a-z]{2})")
 _UNIT = r"(time|zeit|tid)?(in)?(s|secs?|seconds?|ms|msecs?|milliseconds?|(hhmm)?ssms(ec)?)?"
+# ELAN's headings in other languages, for an export whose columns a person has moved.
+_ELAN_STARTS = "anfangszeit|begintijd|tempsdedépart|ti?empo(inicial|deinicio)|времяначала"
+_ELAN_ENDS = "endzeit|eindtijd|tempsdefin|ti?empo(final|defin)|времяокончания"
 _NAMES = {
     "document": "(do[ck](umento?)?|file|transcript|recording|story)(id|name)?|archivo|datei",
     "utterance": "(utt(erance)?|sent|segment|clause|enunciado|äußerung)(id|n[or]|number)?"
     "|(sentence|satz|frase)(id|n[or]|number)",
     "signer": "(signer|speaker|participant|informant)e?(id)?|signante|hablante|sprecher|tecknare"
     "|locuteur|signeur|sinalizante|falante|segnante|parlante|spreker|gebaarder",
-    "start_ms": "(time)?(start|beginn?|onset|in[ií]cio|inizio|anfang|début|tempsdedépart)"
-    f"{_UNIT}|time(stamp|code)?",
-    "end_ms": f"(time)?(ende?|stop|offset|fin|final|fim|fine|einde|slut|tempsdefin){_UNIT}",
+    "start_ms": "(time)?(start|beginn?|onset|in[ií]cio|inizio|anfang|début)"
+    f"{_UNIT}|time(stamp|code)?|({_ELAN_STARTS}).*",
+    "end_ms": f"(time)?(ende?|stop|offset|fin|final|fim|fine|einde|slut){_UNIT}|({_ELAN_ENDS}).*",
     "duration": f"(duration|dauer|duración|durée|duração|durata|duur){_UNIT}",
     "hand": "hands?|mano",
     "id": "id|n[or]|number",

@@ -110,13 +110,12 @@ class Clock:
         if not numbers:
             fractions = any(style_of(each) == "fraction" and is_time(each) for each, _ in pairs)
             return 1000 if fractions else 1
-        lengths = [_number(end) - _number(start) for start, end in numbers]
-        texts = [text for pair in numbers for text in pair]
-        if median(lengths) >= self._shortest_ms or _has_grouped_thousands(texts):
+        if are_milliseconds(numbers, self._shortest_ms):
             return 1
+        texts = [text for pair in numbers for text in pair]
         if all(_GROUPED.fullmatch(text) for text in texts) or any(_number(t) % 1 for t in texts):
             return 1000
-        if median(lengths) <= 0:
+        if _median_length(numbers) <= 0:
             return 1
         raise SignlociError(
             f"times such as {numbers[0][0]} to {numbers[0][1]} could be seconds, frames or "
@@ -124,6 +123,19 @@ class Clock:
             "Name the columns start_s and end_s for seconds, or start_ms and end_ms.",
             path=self.path,
         )
+
+
+def are_milliseconds(pairs: Sequence[tuple[str, str]], shortest_ms: float = SHORTEST_MS) -> bool:
+    """Whether these starts and ends cannot be seconds, though written as 700.0 or 1,300."""
+    numbers = [pair for pair in pairs if all(map(_NUMBER.fullmatch, pair))]
+    texts = [text for pair in numbers for text in pair]
+    return bool(numbers) and (
+        _median_length(numbers) >= shortest_ms or _has_grouped_thousands(texts)
+    )
+
+
+def _median_length(pairs: Sequence[tuple[str, str]]) -> float:
+    return median(_number(end) - _number(start) for start, end in pairs)
 
 
 def _has_grouped_thousands(texts: Sequence[str]) -> bool:

@@ -58,10 +58,9 @@ def best_format(rows: Sequence[Row], places: Sequence[int]) -> int:
 def read_times(
     heading: str, rows: Sequence[Row], first: int, second: int, path: Path
 ) -> list[tuple[int, int]]:
-    """Two columns in milliseconds. ELAN writes seconds with a point, and milliseconds without."""
+    """Two columns in milliseconds."""
     cells = [row.cells[at] for row in rows for at in (first, second)]
-    is_seconds = "ss." in heading or "fraction" in map(times.style_of, filter(None, cells))
-    unit = "seconds" if is_seconds and heading != "msec" else "ms"
+    unit = "seconds" if _are_seconds(heading, cells) else "ms"
     clock = times.Clock(unit, [], path, frame_rate=times.frame_rate(heading, cells))
     pairs = []
     for number, row in rows:
@@ -70,6 +69,15 @@ def read_times(
             raise faulty("this row has no times.", number, path)
         pairs.append((one, other))
     return pairs
+
+
+def _are_seconds(heading: str, cells: list[str]) -> bool:
+    """ELAN writes only seconds with a point, but a spreadsheet may save 1300 as 1300.0 or 1,300."""
+    if "ss." in heading or heading == "msec":
+        return heading != "msec"
+    has_points = any(times.style_of(cell) == "fraction" for cell in filter(times.is_time, cells))
+    pairs = list(zip(cells[::2], cells[1::2], strict=True))
+    return has_points and not times.are_milliseconds(pairs)
 
 
 def check_order(rows: Sequence[Row], spans: Sequence[tuple[int, int]], path: Path) -> None:
