@@ -146,3 +146,20 @@ def test_any_pattern_is_refused_clearly_or_works(pattern):
         assert error.cause.startswith("--point") and error.remedy
     else:
         assert (reading.kind == "point") == (reading.person in (1, 2, 3))
+
+
+@pytest.mark.parametrize(
+    ("text", "convention", "points"),
+    [
+        ("IX₁ SEE INDEX₃ₐ ＩＸ-2 [IX-a BOY]", "plain", "IX₁=1 INDEX₃ₐ=3 ＩＸ-2=2 [IX-a=3"),
+        ("PNT_1 [VOIR] PNT_toi", "lsf", "PNT_1=1 PNT_toi=2"),
+        ("IX(eu)[?] VER IX_você IX(1) DV(carro)", "libras", "IX(eu)[?]=1 IX_você=2 IX(1)=1"),
+    ],
+)
+def test_points_as_people_type_them(read, text, convention, points):
+    assert persons(read(text, convention=convention)) == points
+
+
+def test_one_gloss_among_words_of_another_script_picks_no_corpus(read):
+    document = read("ДОМ INDX ИДТИ ВЫДРА\n")
+    assert (document.convention, persons(document)) == ("plain", "INDX=3")

@@ -28,6 +28,7 @@ _REMOVED = (Kind.GESTURE, Kind.BUOY, Kind.UNCLEAR)
 
 _WORD = re.compile(r"""[^\s\d\-+^.,:;/|_*()\[\]{}"“”?!¿¡@#<>$~&=\\]+""")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_SUBSCRIPT_OR_WIDE = re.compile("[₀-₉ₐ-ₜᵢ-ᵥⱼ０-９Ａ-Ｚａ-ｚ]+")
 _SPACE_OR_BRACKET = re.compile(r"[ ()\[\]]")
 _OPENING, _CLOSING = "¿¡", ".,;!?…。、，？！"
 _PERSONS = {"1": 1, "2": 2}
@@ -36,11 +37,14 @@ _EMPTY = Reading(kind=Kind.UNCLEAR, problem="is empty")
 
 
 def cleaned(text: str) -> str:
-    """With accents composed, spaces of any sort made plain, and `&amp;gt;` back to `>`."""
+    """With accents composed, spaces of any sort made plain, `IX₁` as `IX1`, `&gt;` as `>`."""
     if " " in text or not text.isprintable():
         text = " ".join(_INVISIBLE.sub("", text).split())
     if "&" in text and ";" in text:
         text = " ".join(html.unescape(html.unescape(text)).split())
+    if text.isascii():
+        return text
+    text = _SUBSCRIPT_OR_WIDE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     return unicodedata.normalize("NFC", text)
 
 

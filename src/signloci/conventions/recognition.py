@@ -7,6 +7,7 @@
    points that `plain` would find, and the best convention would lose, are such a reading.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
@@ -33,6 +34,8 @@ POINTS_EXPECTED = 0.03
 
 NOTATION_ALONE = 0.25
 """The share of signs that must be in a notation when no point and no word speaks for it."""
+
+_NOT_LATIN = re.compile(r"[^\W\0-\u024f]")
 
 
 class Choice(NamedTuple):
@@ -126,6 +129,11 @@ class _Sample:
         return load("plain").likely_languages(self.counts)
 
     @cached_property
+    def is_in_another_script(self) -> bool:
+        """Every built-in corpus glosses in Latin letters."""
+        return 2 * sum(map(bool, map(_NOT_LATIN.search, self.counts))) > len(self.counts)
+
+    @cached_property
     def plain_points(self) -> list[str]:
         language = next(iter(self.languages), "")
         return _sound_points(load("plain").adapted(language), self)
@@ -171,7 +179,7 @@ class _Evidence:
         return bool(self.own) and not set(self.own).isdisjoint(self.points)
 
     def is_enough(self) -> bool:
-        if not self.own:
+        if not self.own or (len(self.typical) == 1 and self._is_needless_abroad()):
             return False
         at_home = self.named or self.in_its_language
         language_unknown = not self.sample.languages
@@ -182,6 +190,10 @@ class _Evidence:
             return self.has_own_point and plausible and not self.loses_points()
         dense = self.sample.signs(self.typical) >= NOTATION_ALONE * self.sample.total
         return self.has_own_point or at_home or (language_unknown and dense)
+
+    def _is_needless_abroad(self) -> bool:
+        """One `INDX` among Russian words: `plain` finds that point too, and assumes no Spanish."""
+        return self.sample.is_in_another_script and self.typical[0] in self.sample.plain_points
 
     def strength(self) -> tuple[int, bool, bool, int]:
         return len(self.typical), self.named, self.in_its_language, -len(self.lost)
