@@ -105,3 +105,10 @@ def test_bad_calls_say_why_once(corpus, tmp_path, cli, monkeypatch, arguments, s
     result = cli("annotate", *arguments)
     assert (result.exit_code, result.stderr.count(message)) == (status, 1)
     assert list(tmp_path.iterdir()) == [corpus]
+
+
+def test_glosses_with_their_translations_are_no_prose(corpus, tmp_path, cli):
+    (corpus / "both.txt").write_text("IX CAT\nIt is a cat.\nDOG RUN\nThe dog runs.\n")
+    (corpus / "letter.txt").write_text("HELLO\nWe met in May.\nIt was cold.\nWe went home.\n")
+    cli("annotate", corpus, "-o", tmp_path / "out", "--to", "csv", "--jobs", 1)
+    assert written(tmp_path / "out") == ["both.csv", "more/one.csv", "one.csv", "two.csv"]

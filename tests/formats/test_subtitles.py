@@ -71,3 +71,14 @@ def test_a_cue_an_utterance_with_its_signers(read):
 def test_bad_subtitles(read, content, cause):
     with pytest.raises(SignlociError, match=cause):
         read("bad.srt", content)
+
+
+def test_names_and_translations_in_a_cue_are_no_signs(read):
+    text = "1\n00:00:01,000 --> 00:00:02,000\nANA: IX-1 CAT\nSEE\nI see the cat.\n\n"
+    text += "2\n00:00:02,000 --> 00:00:03,000\nBEN: YES\n<i>Yes.</i>\n"
+    document = read("a.srt", text)
+    assert lines(document) == ["IX-1 CAT SEE", "YES"]
+    assert [(each.signer, *each.translations.values()) for each in document.utterances] == [
+        ("ANA", "I see the cat."),
+        ("BEN", "Yes."),
+    ]

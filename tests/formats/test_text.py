@@ -154,3 +154,54 @@ def test_points_and_variants_as_people_type_them(read, line, lexical, persons):
 
 def test_polish_is_not_taken_for_german(read):
     assert read("in.txt", "JA IŚĆ PO CHLEB IX DOM").language == "pl"
+
+
+def turns(document):
+    return [
+        (
+            each.id,
+            each.signer,
+            " ".join(sign.gloss for sign in each.signs),
+            *each.translations.values(),
+        )
+        for each in document.utterances
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Ana: IX-1 CAT\nSEE\nBen: YES\n",
+            [("1", "Ana", "IX-1 CAT"), ("2", "Ana", "SEE"), ("3", "Ben", "YES")],
+        ),
+        ("(7) IX CAT\n(8a) 3 DOG\n", [("7", "", "IX CAT"), ("8a", "", "3 DOG")]),
+        (
+            "4. A: IX-1 SEE\n‘I see it.’\n\n5. B: YES\nYes.\n",
+            [("4", "A", "IX-1 SEE", "‘I see it.’"), ("5", "B", "YES", "Yes.")],
+        ),
+        (
+            "I see it.\nIX-1 SEE\nYou go home.\nIX-2 GO\n",
+            [("1", "", "IX-1 SEE", "I see it."), ("2", "", "IX-2 GO", "You go home.")],
+        ),
+        (
+            "os: saukko uida\nSaukko ui joessa.\n",
+            [("1", "", "os: saukko uida", "Saukko ui joessa.")],
+        ),
+    ],
+)
+def test_numbers_names_and_translations_are_no_signs(read, text, expected):
+    assert turns(read("in.txt", text)) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "os: saukko\nos: uida\n",
+        "G: CAT\nG: DOG G: SEE\n",
+        "1. PLACE WIN\nCAT SEE\n",
+        "saukko uida\nMaija katsoa saukko\n",
+    ],
+)
+def test_glosses_that_only_resemble_those_stay(read, text):
+    assert lines(read("in.txt", text)) == text.splitlines()

@@ -135,9 +135,9 @@ def is_prose(lines: Sequence[str]) -> bool:
 
     def is_sentence(line: str) -> bool:
         split = line.split()
-        begins = line.lstrip("¿¡-–\"“«' ")[:1].isupper() and not split[0][:2].isupper()
+        begins = line.lstrip("¿¡-–\"“«‘' ")[:1].isupper() and not split[0][:2].isupper()
         small = sum(word.islower() for word in split) >= len(split) / 2
-        return bool(small and (begins or re.search(r"\S\.$", line))) or line.endswith(
+        return bool(small and (begins or re.search(r"\S\.[’”]?$", line))) or line.endswith(
             ("。", "؟", "।")
         )
 

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from signloci import formats
 from signloci.document import Document, Sign, Signer, Utterance
-from signloci.formats import evidence, timed, tokens
+from signloci.formats import dialogue, evidence, timed, tokens
+from signloci.formats.dialogue import Turn
 from signloci.formats.options import ReadOptions
 from signloci.support import files, limits
 from signloci.support.errors import SignlociError
@@ -27,13 +28,16 @@ _AGAIN = "Correct it, or export the subtitles again."
 class _Cue(NamedTuple):
     start_ms: int
     end_ms: int
-    signer: str
-    text: str
+    turn: Turn
 
 
 def read(path: Path, options: ReadOptions) -> list[Document]:
     cues = list(_cues(files.read_lines(path, options.encoding), path))
-    texts = [cue.text for cue in cues]
+    turns = [cue.turn for cue in cues]
+    _take_translations(turns)
+    if not any(turn.signer for turn in turns):
+        dialogue.take_signers(turns)
+    texts = [turn.glosses for turn in turns]
     if not cues:
         raise SignlociError(
             "there are no subtitles in it.", "Name a file with times and glosses.", path=path
@@ -46,8 +50,9 @@ def read(path: Path, options: ReadOptions) -> list[Document]:
         )
     limits.check_signs(sum(len(tokens.split(text)) for text in texts), path)
     document = Document(name=files.plain_name(path).stem)
-    document.signers = {cue.signer: Signer() for cue in cues}
-    if evidence.share_with_several(texts) >= evidence.SEVERAL_GLOSSES:
+    document.signers = {turn.signer: Signer() for turn in turns}
+    is_translated = any(turn.translation for turn in turns)
+    if is_translated or evidence.share_with_several(texts) >= evidence.SEVERAL_GLOSSES:
         document.extra["linear"] = "yes"
         document.utterances = timed.in_time_order(map(_utterance, cues))
     else:
@@ -55,17 +60,30 @@ def read(path: Path, options: ReadOptions) -> list[Document]:
     return [document]
 
 
+def _take_translations(turns: list[Turn]) -> None:
+    """Where most cues have a line in capitals and a sentence. A cue's glosses become one line."""
+    parts = []
+    for turn in turns:
+        lines = turn.glosses.split("\n")
+        turn.glosses = " ".join(lines)
+        said = list(filter(dialogue.is_sentence, lines))
+        parts.append((" ".join(line for line in lines if line not in said), " ".join(said)))
+    translated = [glosses for glosses, sentence in parts if glosses and sentence]
+    if 2 * len(translated) > len(turns) and evidence.in_capitals(translated):
+        for turn, part in zip(turns, parts, strict=True):
+            turn.glosses, turn.translation = part
+
+
 def _utterance(cue: _Cue) -> Utterance:
-    signs = tokens.signs_of(cue.text)
-    for sign in signs:
-        sign.signer = cue.signer
-    return Utterance(signs, cue.signer, cue.start_ms, cue.end_ms)
+    utterance = Utterance(tokens.signs_of(cue.turn.glosses), "", cue.start_ms, cue.end_ms)
+    cue.turn.put_on(utterance)
+    return utterance
 
 
 def _cut_at_pauses(cues: list[_Cue], pause: float | None) -> list[Utterance]:
     signs: defaultdict[str, list[Sign]] = defaultdict(list)
-    for start, end, signer, text in cues:
-        signs[signer].append(Sign(text, signer, start, end))
+    for start, end, turn in cues:
+        signs[turn.signer].append(Sign(turn.glosses, turn.signer, start, end))
     return timed.in_time_order(
         utterance
         for signer, own in signs.items()
@@ -94,8 +112,9 @@ def _cues(lines: list[str], path: Path) -> Iterator[_Cue]:
         parts = ["", *_VOICE.split(text)]  # a signer, their words, a signer, their words
         for signer, words in zip(parts[::2], parts[1::2], strict=True):
             words = _MARKUP.sub("", words)
-            if words := " ".join((html.unescape(words) if name == "vtt" else words).split()):
-                yield _Cue(found[0].start, found[0].end, signer.strip(), words)
+            rows = (html.unescape(words) if name == "vtt" else words).split("\n")
+            if words := "\n".join(filter(None, (" ".join(row.split()) for row in rows))):
+                yield _Cue(found[0].start, found[0].end, Turn(words, signer.strip()))
 
 
 def _blocks(lines: list[str], name: str, path: Path) -> Iterator[tuple[str, str, str]]:
@@ -108,7 +127,7 @@ def _blocks(lines: list[str], name: str, path: Path) -> Iterator[tuple[str, str,
         if end == stop < len(lines) and end > at + 2 and lines[end - 1].strip().isdecimal():
             end -= 1  # the next cue's number, with no empty line before it
         _check_between(lines, end, stop, name, path)
-        yield f"line {at + 1}", lines[at], " ".join(lines[at + 1 : end])
+        yield f"line {at + 1}", lines[at], "\n".join(lines[at + 1 : end])
 
 
 def _check_between(lines: list[str], start: int, stop: int, name: str, path: Path) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from signloci.document import TAG_MARK, Document, Utterance
-from signloci.formats import tokens
+from signloci.document import TAG_MARK, Document, Signer, Utterance
+from signloci.formats import dialogue, tokens
 from signloci.formats.options import ReadOptions
 from signloci.support import files, limits
 from signloci.support.errors import SignlociError
@@ -16,7 +16,13 @@ def read(path: Path, options: ReadOptions) -> list[Document]:
         from signloci.formats import table
 
         return table.from_lines(lines, path, options)
-    return [document_of(tokens.with_tag_marks(lines), path)]
+    turns = dialogue.turns(lines)
+    document = document_of(tokens.with_tag_marks([turn.glosses for turn in turns]), path)
+    for utterance, turn in zip(document.utterances, turns, strict=True):
+        utterance.id = turn.number or utterance.id
+        turn.put_on(utterance)
+    document.signers = {turn.signer: Signer() for turn in turns if turn.signer}
+    return [document]
 
 
 def is_table(lines: Sequence[str], options: ReadOptions) -> bool:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from signloci import formats
 from signloci.document import TAG_MARK
-from signloci.formats import evidence
+from signloci.formats import dialogue, evidence
 from signloci.support import files
 from signloci.support.errors import SignlociError
 
@@ -130,7 +130,8 @@ def _why_no_transcript(path: Path, head: bytes, beside_transcripts: bool) -> str
     if kind in ("txt", "srt", "vtt") and b"\t" not in head:
         lines = head.decode("utf-8", "ignore").splitlines()
         said = [line for line in lines if "-->" not in line and not line.strip().isdecimal()]
-        return "sentences, not glosses" if evidence.is_prose(said) else ""
+        glosses = [turn.glosses for turn in dialogue.turns(said)]
+        return "sentences, not glosses" if evidence.is_prose(glosses) else ""
     return ""
 
 
