@@ -92,6 +92,7 @@ def test_lexical_text_is_an_utterance_a_line(corpus, tmp_path, cli):
         (("corpus/one.eaf", "-o", "out.docx"), 1, "a format that signloci writes"),
         (("corpus/one.eaf", "-o", "corpus/two.eaf/out.eaf"), 1, "cannot be written"),
         (("corpus", "-o", "out.eaf"), 1, "Give -o a folder"),
+        (("corpus/one.eaf", "-o", "y" * 300 + ".csv"), 1, "name too long"),
         (("corpus", "-o", "out", "--convention", "dsg"), 1, "no convention is called"),
         (("corpus", "-o", "out", "--resolver", "best"), 1, "no resolver"),
         (("corpus", "-o", "out", "--tagger", "corpus/notes.pdf"), 1, "not a signloci model"),

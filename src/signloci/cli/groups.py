@@ -1,5 +1,6 @@
 """The command groups, and the one place where an error becomes a message and a status."""
 
+import errno
 import gc
 import io
 import sys
@@ -22,6 +23,13 @@ class _Main(click.Group):
             return super().invoke(ctx)
         except SignlociError as error:
             click.echo(error, err=True)
+            ctx.exit(1)
+        except OSError as error:
+            # Merely asking whether a path exists raises these, so they can come from anywhere.
+            if error.errno not in (errno.ENAMETOOLONG, errno.EACCES) or not error.filename:
+                raise
+            cause, remedy = f"cannot be used ({error.strerror}).", "Choose another name or folder."
+            click.echo(SignlociError(cause, remedy, path=error.filename), err=True)
             ctx.exit(1)
 
 
