@@ -337,3 +337,17 @@ def test_our_own_output_with_tiers_renamed(cli, tmp_path, command, renames, sign
         (signers[0], 2, "A cat."),
         (signers[1], 1, "A dog."),
     ]
+
+
+def test_an_ignored_tier_or_column_is_not_guessed(tmp_path):
+    spans = {"Gloss A": ANA, "Gloss B": BEN, "Said": [(0, 1400, "The cat runs away.")]}
+    path = make_eaf(tmp_path / "a.eaf", spans, participants={"Gloss A": "Ana", "Said": "Ana"})
+    assert signloci.read(path).utterances[0].translations
+    signloci.write(signloci.annotate(signloci.read(path)), tmp_path / "b.eaf")
+    (tmp_path / "c.csv").write_text("Gloss A,Gloss B,Said\nCAT,,x\nIX,,y\nRUN,,z\n,DOG,\n")
+    for name in ("a.eaf", "b.eaf", "c.csv"):
+        document = signloci.read(tmp_path / name, ignore=["Said", "Gloss B", "absent"])
+        assert [sign.gloss for sign in document.signs] == ["CAT", "IX", "RUN"]
+        assert not document.utterances[0].translations
+        assert document.tier_reasons["Said"] == "you chose not to read it"
+        assert "Said" in document.unread

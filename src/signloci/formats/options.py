@@ -30,6 +30,7 @@ class ReadOptions(Struct, frozen=True, kw_only=True):
     utterance: tuple[str, ...] = ()
     role_shift: tuple[str, ...] = ()
     tier: tuple[str, ...] = ()  # to be put in Document.other_tiers
+    ignore: tuple[str, ...] = ()  # not to be read, whatever they look like
 
     @classmethod
     def of(

@@ -9,6 +9,7 @@ from signloci.formats import evidence
 from signloci.support.errors import SignlociError
 
 NAME_THE_GLOSSES = "--right NAME --left NAME, or --gloss NAME where the hands are not apart"
+IGNORED = "you chose not to read it"
 
 _CLOSE = 0.75  # difflib's ratio for one slip of the finger in a name of four letters
 

@@ -23,6 +23,7 @@ def read(path: StrPath, **options: Unpack[Options]) -> Document:
     gloss, right, left, translation, mouthing, pos: a tier or column, or a list of one a signer.
     utterance, role_shift: likewise, the tier that marks utterances, or quoting and acting.
     tier: further tiers to put in `other_tiers`.
+    ignore: tiers or columns not to read, whatever they look like.
     point: a regular expression, or a list of them, for glosses that are points.
     pause: the seconds without signing that end an utterance, where nothing else marks it.
     encoding: that of a text file which is neither Unicode nor Western.

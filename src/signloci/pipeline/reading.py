@@ -33,6 +33,7 @@ class Options(TypedDict, total=False):
     utterance: Names
     role_shift: Names
     tier: Names
+    ignore: Names
     pause: float | None
     encoding: str | None
     pose: Sources | Literal[False] | None

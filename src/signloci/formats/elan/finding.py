@@ -24,6 +24,9 @@ def survey_tiers(eaf: Eaf, options: ReadOptions, record: Record) -> TierSurvey:
     named = _named(survey)
     seats = _give_named(survey, named)
     replaced = {role.holds for role in survey.roles.values()}
+    for tier in survey.open():
+        if tier.name in options.ignore:
+            survey.reasons[tier.name] = tiers.IGNORED
     recorded = _give_recorded(survey, replaced)
     for tier in survey.open():
         if survey.convention.ignores(tier.name):
@@ -75,7 +78,8 @@ def look_alikes(survey: TierSurvey) -> list[Tier]:
         is_code = len(list(survey.ancestors(tier))) > 1 and set(values).isdisjoint(known)
         return not is_code and evidence.look_like_glosses(values, known)
 
-    return [tier for tier in unread(survey) if not survey.gloss_above(tier) and is_alike(tier)]
+    others = (tier for tier in unread(survey) if tier.name not in survey.options.ignore)
+    return [tier for tier in others if not survey.gloss_above(tier) and is_alike(tier)]
 
 
 def _named(survey: TierSurvey) -> dict[str, list[Tier | None]]:
@@ -145,9 +149,9 @@ def _give_recorded(survey: TierSurvey, replaced: set[str]) -> set[str]:
         if role is None:
             found = survey.convention.tier(name)
             if found and found.role == "gloss":
-                survey.reasons[name] = "the run that wrote this file did not read it"
+                survey.reasons[name] = "the file notes that signloci did not read it before"
         elif role.holds not in replaced:
-            survey.give(tier, role, "the run that wrote this file read it so")
+            survey.give(tier, role, "the file notes that signloci read it so before")
             given.add(name)
     return given
 

@@ -27,6 +27,8 @@ def find_times(header: Header, rows: Sequence[Row], path: Path) -> list[str]:
     for at, (first, second) in enumerate(pairwise(header.roles)):
         if first.holds not in ("extra", "start_ms") or second.holds not in ("extra", "end_ms"):
             continue
+        if tiers.IGNORED in map(header.reasons.get, (at, at + 1)):
+            continue
         pairs = [(row.cells[at], row.cells[at + 1]) for row in below if len(row.cells) > at + 1]
         pairs = [pair for pair in pairs if any(pair)]
         if not _follow_one_another(pairs, path):
@@ -88,7 +90,7 @@ def roles(header: Header) -> dict[str, str]:
 def reasons(header: Header) -> dict[str, str]:
     kept = "signloci does not use it, and keeps it in the output"
     return {
-        name: kept if role.holds == "extra" else header.reasons.get(at, "its name says so")
+        name: header.reasons.get(at, kept if role.holds == "extra" else "its name says so")
         for at, (name, role) in enumerate(zip(header.names, header.roles, strict=True))
         if name
     }

@@ -119,7 +119,8 @@ def look_alikes(header: Header, rows: Sequence[Row]) -> list[int]:
     return [
         at
         for at, _ in header.all("extra")
-        if not evidence.says_remarks(header.names[at])
+        if at not in header.reasons
+        and not evidence.says_remarks(header.names[at])
         and evidence.look_like_glosses(cells_of(below, at), known)
     ]
 
@@ -195,6 +196,8 @@ def header_at(place: int, rows: Sequence[Row], options: ReadOptions) -> Header:
     replaced = {role.holds for role in named.values()}
     roles = [_extra(names, at) for at in range(len(names))]
     header = Header(place, names, roles, ours, dict.fromkeys(named, "an option names it"))
+    for at in (at for at, name in enumerate(names) if name in options.ignore and at not in named):
+        ranked[at], header.reasons[at] = (Role(""), 0), tiers.IGNORED
     clear = {role.holds for role, rank in ranked if rank < _LAST_RESORT}
     taken: set[Role] = set()
     for at in sorted(range(len(names)), key=lambda at: ranked[at][1]):
