@@ -41,6 +41,27 @@ def test_a_plain_word_is_found_in_glosses_whatever_its_case(ana):
     assert hits(ana, "sign") == hits(ana, "NOUN") == hits(ana, ".*") == []
 
 
+def test_several_words_are_signs_in_a_row(ana):
+    assert hits(ana, "trainer $index") == [("second", "TRAINER1 $INDEX1")]
+    assert hits(ana, "ganz weiß", "translation") == [("first", "ganz WEISS")]
+
+
+def test_a_word_may_be_in_thousands_of_glosses(ana, study):
+    study.upload("many.txt", "".join(f"LONG-GLOSS-{number}\n" for number in range(1_000)))
+    assert ask(ana, "gloss").json()["total"] == 1_000
+
+
+@pytest.mark.parametrize("gloss", ["G:(well)", "FLAT[B]", 'SAY"OH"', "A\\B", "$GEST^", "ÍNDICE"])
+def test_punctuation_in_a_word_is_no_query(gloss, ana, study):
+    study.upload("odd.eaf", eaf_text({RIGHT: [(0, 400, gloss)]}))
+    assert hits(ana, gloss.lower()) == [("odd", gloss)]
+
+
+@pytest.mark.parametrize("query", ['a:[gloss="TRAINER1"]', '("TRAINER1")'])
+def test_a_query_may_begin_with_a_label_or_a_bracket(query, ana):
+    assert hits(ana, query) == [("second", "TRAINER1")]
+
+
 def test_names_and_translations_are_searched_only_when_chosen(ana, study):
     ben = study.tab("Ben", 2)
     ben.do("answer", point=1, signs=[0])
@@ -64,7 +85,7 @@ def test_a_hit_of_a_query_says_where_to_open_it(ana, study):
     assert (hit["transcript"], hit["signs"], hit["start"]) == (2, second.ids[1:], 500)
 
 
-@pytest.mark.parametrize("query", ["", '[colour="red"]', '[gloss="("]', "[gloss"])
+@pytest.mark.parametrize("query", ["", '[colour="red"]', '[gloss="("]', "[gloss", 'gloss="A"'])
 def test_a_bad_query_gets_a_message(ana, query):
     assert ask(ana, query).status_code == 400
 

@@ -3,7 +3,7 @@
 import re
 import threading
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -18,11 +18,11 @@ from signloci.workbench.models import Models
 from signloci.workbench.store import Project, Transcript
 from signloci.workbench.team import Annotator
 
-_COLUMNS = {
-    "gloss": ("gloss", "lexical", "second_gloss"),
-    "entity": ("referent",),
-}
-"""In which a plain word is looked for. Translations are searched an utterance at a time."""
+_PLACES = ("gloss", "entity", "translation")
+"""In which plain words can be looked for."""
+_GLOSS_COLUMNS = ("gloss", "lexical", "second_gloss")
+_QUERY = re.compile(r'[(\s]*(\w+\s*[:=][(\s]*)?["“„\[]')
+"""How a query begins: `[`, `"`, `a:[` or `gloss="`. A gloss may have brackets further in."""
 
 _LAYERS_KEPT = 4
 
@@ -37,10 +37,6 @@ class _Indexed(NamedTuple):
     keys: list[str]  # of each sign's utterance
     signers: list[str]
     texts: list[tuple[int, str]]  # each translation, with the place of its first sign
-
-
-def _fold(text: str) -> str:
-    return unicodedata.normalize("NFC", text).casefold()
 
 
 class Search:
@@ -123,45 +119,36 @@ class Index:
         self, text: str, places: Collection[str], offset: int = 0, limit: int | None = None
     ) -> tuple[int, pl.DataFrame]:
         """The number of hits, and a row for each of those that are asked for."""
-        text = text.strip()
+        text = unicodedata.normalize("NFC", text).strip()
         if not text:
             raise SignlociError('Type a word, or a query such as [kind="point"].')
-        if text[0] in '["(':
-            found = concordance.search(self._corpus, text, offset=offset, limit=limit)
-            return found.total, found.rows()
+        if _QUERY.match(text):
+            return self._in_signs(text, offset, limit)
         total, frames = 0, list[pl.DataFrame]()
-        for place in [each for each in ("gloss", "entity", "translation") if each in places] or [
-            "gloss"
-        ]:
-            left = None if limit is None else limit - sum(map(len, frames))
-            find = self._in_translations if place == "translation" else self._in_signs
-            count, frame = find(_fold(text), place, max(offset - total, 0), left)
+        for place in [each for each in _PLACES if each in places] or ["gloss"]:
+            skipped = max(offset - total, 0)
+            wanted = None if limit is None else limit - sum(map(len, frames))
+            if place == "translation":
+                count, frame = self._in_translations(text, skipped, wanted)
+            else:
+                count, frame = self._in_signs(_as_query(text, place), skipped, wanted)
             total += count
             frames.append(frame.with_columns(found_in=pl.lit(place)))
         return total, pl.concat(frames, how="diagonal_relaxed")
 
-    def _in_signs(
-        self, word: str, place: str, offset: int, limit: int | None
-    ) -> tuple[int, pl.DataFrame]:
-        """A query for the very values that hold the word, since ß and ss are one only in Python."""
-        tests = []
-        for column in _COLUMNS[place]:
-            frames = (each.part.signs for each in self._by_name.values())
-            cells = pl.concat(frame[column] for frame in frames if isinstance(frame, pl.DataFrame))
-            values = [value for value in cells.unique().drop_nulls() if word in _fold(value)]
-            tests += [f'{column}="{"|".join(map(_escaped, values))}"'] if values else []
-        query = f"[{' | '.join(tests)}]" if tests else '[gloss="a" & gloss="b"]'
+    def _in_signs(self, query: str, offset: int, limit: int | None) -> tuple[int, pl.DataFrame]:
         found = concordance.search(self._corpus, query, offset=offset, limit=limit)
         return found.total, found.rows()
 
     def _in_translations(
-        self, word: str, _: str, offset: int, limit: int | None
+        self, words: str, offset: int, limit: int | None
     ) -> tuple[int, pl.DataFrame]:
+        pattern = re.compile(_pattern(words), re.IGNORECASE)
         hits = [
-            (name, first + 1, text[:start], text[start:end], text[end:], 1)
+            (name, first + 1, text[: found.start()], found[0], text[found.end() :], 1)
             for name, indexed in self._by_name.items()
             for first, text in indexed.texts
-            for start, end in _spans(word, text)
+            for found in pattern.finditer(text)
         ]
         schema = {"document": pl.String, "position": pl.Int64, "left": pl.String, "hit": pl.String}
         schema |= {"right": pl.String, "hit_signs": pl.Int64}
@@ -172,16 +159,20 @@ class Index:
         return len(hits), frame.join(table, ["document", "position"], "left", maintain_order="left")
 
 
-def _escaped(value: str) -> str:
-    return re.sub(r'[\\.+*?()|\[\]{}^$"]', r"\\\g<0>", value)
+def _pattern(words: str) -> str:
+    """A regular expression for these very words. German glosses write ß as SS, so both match."""
+    escaped = re.sub(r'[\\.+*?()|\[\]{}^$"]', r"\\\g<0>", words)
+    return re.sub("ss|ß", "(?:ss|ß)", escaped, flags=re.IGNORECASE)
 
 
-def _spans(word: str, text: str) -> Iterator[tuple[int, int]]:
-    """Where a folded word stands in a text."""
-    if word in text.casefold():
-        places = [at for at, letter in enumerate(text) for _ in letter.casefold()]
-        for found in re.finditer(re.escape(word), text.casefold()):
-            yield places[found.start()], places[found.end() - 1] + 1
+def _as_query(text: str, place: str) -> str:
+    """For an entity whose name holds the text, or for glosses in a row that hold its words."""
+    if place == "entity":
+        return f'[referent=".*{_pattern(text)}.*"%c]'
+    return " ".join(
+        f"[{' | '.join(f'{column}={value}' for column in _GLOSS_COLUMNS)}]"
+        for value in (f'".*{_pattern(word)}.*"%c' for word in text.split())
+    )
 
 
 def _saved(frames: Iterable[pl.DataFrame], to: str) -> bytes:
