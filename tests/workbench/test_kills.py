@@ -6,6 +6,7 @@ Set SIGNLOCI_KILLS=1000 for a long run.
 import multiprocessing
 import os
 import random
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -21,6 +22,7 @@ from signloci.workbench.store import Project
 KILLS = int(os.environ.get("SIGNLOCI_KILLS", "12"))
 PEOPLE = ("Ana", "Ben", "Cy")
 POINTS, NOUNS = (2, 4, 14), (1, 3, 7, 11)
+IMPORTED_LATE = ("anyio._backends._asyncio", "uvicorn.protocols.http.auto", "uvicorn.loops.asyncio")
 
 
 def serve(path, pipe):
@@ -81,12 +83,13 @@ class Person:
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a fork server, to start so many servers quickly")
-def test_killing_the_server_loses_no_saved_edit(tmp_path):
+def test_killing_the_server_loses_no_saved_edit(tmp_path, monkeypatch):
     with Project(path := tmp_path / "study.signloci", create=True) as project:
         add(project, story())
     people, moments = [Person(name) for name in PEOPLE], random.Random(16)
     processes = multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload([__name__, "signloci.workbench.server", "uvicorn.loops.auto"])
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join(sys.path))  # or it cannot preload this file
+    processes.set_forkserver_preload([__name__, *IMPORTED_LATE])
     journal, within_a_write = path.with_name(f"{path.name}-journal"), 0
     for kill in range(KILLS):
         ours, theirs = processes.Pipe()
@@ -99,7 +102,7 @@ def test_killing_the_server_loses_no_saved_edit(tmp_path):
                 time.sleep(0.002)
             time.sleep(moments.uniform(0, 0.1))
             while kill % 2 and not journal.exists() and not any(each.done() for each in work):
-                pass  # every second kill waits for a write to begin
+                time.sleep(0.0001)  # every second kill waits for a write to begin
             server.kill()
         server.join()
         assert [each.result() for each in work] == [None] * len(people)
