@@ -18,11 +18,11 @@ from signloci.workbench.server import Server
 from signloci.workbench.store import Project
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 CODE = re.compile(r"(?m)^```(\w*)\n((?s:.*?))^```|^    (signloci .*)")
 # These fetch, take minutes, listen to the network or need a recording. Other tests run their like.
 ONLY_PARSED = re.compile(
-    r"data get|reproduce|train (spanish|word-lists)|--(method|host|video|pose) "
+    r"data get|reproduce|train (spanish|word-lists)|--(method|host|video|pose|llm) "
 )
 TESTED_ELSEWHERE = ("new-convention", "corpus", "questions", "llm")
 PAIRS = [("GATO DORMIR", "El gato duerme."), ("INDX.PRO:1sg HERMANO SORDO", "Mi hermano es sordo.")]
