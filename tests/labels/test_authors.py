@@ -93,9 +93,18 @@ def test_people_can_see_what_is_checked(given, annotate):
 @each_format
 def test_naming_a_label_as_checked_confirms_it(output, annotate):
     tag = signloci.read(output).signs[0].upos
-    opened(output).confirm(0, "upos")
+    opened(output).confirm(0, "UPOS")
     annotate(output.with_name("story.csv"), output)
     assert checked(output) == {(0, "upos"): tag}
+
+
+@each_format
+def test_a_word_under_checked_that_names_no_label_is_not_lost_in_silence(output, cli):
+    opened(output).confirm(0, "yes")
+    result = cli("annotate", output.with_name("story.csv"), "-o", output)
+    assert result.exit_code == 1
+    assert f"{output.name}, " in result.stderr
+    assert "'yes' is not the name of a label" in result.stderr
 
 
 def test_a_gloss_pasted_in_elan_keeps_its_labels_the_models(data):

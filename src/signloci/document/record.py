@@ -21,7 +21,7 @@ from zlib import crc32
 from msgspec.structs import replace
 
 from signloci.document import view
-from signloci.document.fields import DRAFT, LABELS, Field, plain
+from signloci.document.fields import DRAFT, LABELS, Field, LabelError, plain
 from signloci.document.layers import Columns, Record, combined
 from signloci.document.transcript import NOBODY, SLOTS, Document, Sign, Utterance
 
@@ -108,9 +108,15 @@ def checked_names(human: frozenset[str]) -> str:
 
 @lru_cache(maxsize=2**10)
 def names_in(checked: str) -> frozenset[str]:
-    """The labels that such a text names. Other words in it are not labels."""
-    words = set(re.findall(r"\w+", checked.lower()))
-    return frozenset(f.name for f in LABELS.values() if words & {f.name, f.column}) or NOBODY
+    """The labels that such a text names. Any other word, such as `yes`, would be lost."""
+    known = {word: field.name for field in LABELS.values() for word in (field.name, field.column)}
+    words = re.findall(r"[^\s,;]+", checked)
+    if unknown := [word for word in words if word.lower() not in known]:
+        raise LabelError(
+            f"{unknown[0][:40]!r} is not the name of a label.",
+            "Name the labels that you checked, such as: upos chain referent function",
+        )
+    return frozenset(known[word.lower()] for word in words) or NOBODY
 
 
 class Recorder:

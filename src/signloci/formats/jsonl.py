@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec.structs import asdict
 
 from signloci.document import LABELS, Document, Sign, Utterance, record
+from signloci.document.fields import LabelError
 from signloci.formats import stored, version1
 from signloci.formats.options import ReadOptions
 from signloci.support import files, limits
@@ -32,6 +33,11 @@ def _document(line: bytes, path: Path | str, place: str) -> Document:
     found = stored.decode(line, _Line, path, place)
     document = Document(utterances=found.utterances, **stored.header_fields(found))
     limits.check_signs(sum(len(each.signs) for each in found.utterances), path)
+    for sign in document.signs_and_twins:
+        try:
+            sign.human = sign.human and record.names_in(" ".join(sign.human))
+        except LabelError as error:
+            raise error.at(path, f"{place}, {sign.describe()}") from None
     if found.signloci == 1:
         for sign in document.signs_and_twins:
             version1.from_human(sign)
@@ -48,7 +54,7 @@ def _document(line: bytes, path: Path | str, place: str) -> Document:
 
 def _release(sign: Sign) -> None:
     """A program that takes a name out of `human` hands that label to the models."""
-    given = {LABELS[name].code for name in sign.human if name in LABELS}
+    given = {LABELS[name].code for name in sign.human}
     sign.marks = ".".join(
         (mark if code in given else mark._replace(by=record.BY_MODEL)).text(code)
         for code, mark in record.parse(sign.marks).items()

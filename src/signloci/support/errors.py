@@ -2,6 +2,7 @@
 
 from importlib.util import find_spec
 from os import PathLike
+from typing import Self
 
 
 class SignlociError(Exception):
@@ -20,6 +21,11 @@ class SignlociError(Exception):
         self.remedy = remedy
         self.path = path
         self.place = place
+
+    def at(self, path: str | PathLike[str], place: str) -> Self:
+        """For a caller that knows where the bad value stands."""
+        self.path, self.place = path, place
+        return self
 
     def __str__(self) -> str:
         where = ", ".join(str(part) for part in (self.path, self.place) if part)

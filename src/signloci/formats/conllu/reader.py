@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from msgspec.structs import replace
 
 from signloci.document import LABELS, Document, Sign, Signer, Utterance, record
+from signloci.document.fields import LabelError
 from signloci.document.layers import Record
 from signloci.formats import stored, version1
 from signloci.formats.conllu import comments, entities, words
@@ -236,7 +237,11 @@ class _Reader:
             pairs = zip(words.COLUMNS, syntax, strict=True)
             sign.extra = {key: value for key, value in pairs if value != "_"}
         items = [] if misc == "_" else misc.split("|")
-        if items := self._less_our_items(sign, items) if self.ours else items:
+        try:
+            items = self._less_our_items(sign, items) if self.ours else items
+        except LabelError as error:
+            raise error.at(self.path, f"line {number}") from None
+        if items:
             self._apply_misc(sign, items, number)
         return sign
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from signloci.document import LABELS, Link, Sign, Utterance
+from signloci.document.fields import LabelError
 from signloci.document.record import (
     BY_MODEL,
     CORRECTED,
@@ -64,7 +65,7 @@ class OurTiers(NamedTuple):
         for parent, below in self.tiers.items():
             if parent in eaf.tiers:
                 self._drop_marks(eaf.ids(eaf.tiers[parent]), below, signs)
-        self._explain(signs)
+        self._explain(eaf, signs)
 
     def _correct(self, sign: Sign, field: str, value: str) -> None:
         """The corpus's own tier has this label too. Ours counts only where a person changed it."""
@@ -88,13 +89,17 @@ class OurTiers(NamedTuple):
                 or mark.fingerprint == fingerprint("")
             )
 
-    def _explain(self, signs: dict[str, Sign]) -> None:
+    def _explain(self, eaf: Eaf, signs: dict[str, Sign]) -> None:
         for id, text in self.values.get(record.CHECKED, {}).items():
             if sign := signs.get(id):
+                try:
+                    names = names_in(text)
+                except LabelError as error:
+                    raise error.at(
+                        eaf.path, f"tier 'signloci checked', {sign.describe()}"
+                    ) from None
                 # The name of a label whose tier or value is gone confirms nothing.
-                sign.human |= {
-                    name for name in names_in(text) if sign.label(name) or name in self.values
-                }
+                sign.human |= {name for name in names if sign.label(name) or name in self.values}
         for id, text in self.values.get("relations", {}).items():
             if text and (sign := signs.get(id)):
                 sign.link = Link(reason=text)

@@ -200,8 +200,7 @@ class Body:
         try:
             tokens.give(sign, field.name, field.parse(row.cells[at]))
         except LabelError as error:
-            error.path, error.place = self.path, self.place_of(row, self.header.names[at])
-            raise
+            raise error.at(self.path, self.place_of(row, self.header.names[at])) from None
 
     def place_of(self, row: Row, column: str) -> str:
         return f"row {row.number}, column {column!r}"

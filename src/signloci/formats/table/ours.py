@@ -1,5 +1,6 @@
 """Reading back the table that signloci wrote."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
@@ -84,12 +85,25 @@ def from_our_rows(body: Body, rows: Sequence[Row], document: Document) -> None:
 
 def _signs_by_row(body: Body, rows: Sequence[Row]) -> dict[int, list[Sign]]:
     found = body.signs(rows)
-    for signs, checked in zip(found, body.column("checked", rows), strict=True):
+    for row, signs, checked in zip(rows, found, body.column("checked", rows), strict=True):
         for sign in signs:
             sign.marks = sign.marks.partition(ROW_MARKS)[0]
             if checked:
-                sign.human = record.names_in(checked)
+                sign.human = _checked_labels(body, row, checked)
     return {row.number: signs for row, signs in zip(rows, found, strict=True)}
+
+
+def _checked_labels(body: Body, row: Row, checked: str) -> frozenset[str]:
+    """The cell also names the utterance's checked drafts."""
+    if DRAFT in checked:
+        for language in sorted(
+            (role.language for _, role in body.header.all("draft")), reverse=True
+        ):
+            checked = checked.replace(DRAFT + language, "")
+    try:
+        return record.names_in(re.sub(rf"{DRAFT}\S*", "", checked))
+    except LabelError as error:
+        raise error.at(body.path, body.place_of(row, "checked")) from None
 
 
 def _first_rows(body: Body, rows: Sequence[Row]) -> set[int]:
