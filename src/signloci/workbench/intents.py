@@ -98,6 +98,20 @@ class Skip(Intent):
         return f"skip {edit.outline.sign(self.point).gloss}"
 
 
+class Reopen(Intent):
+    """Take back an answer, so that the point is asked about again."""
+
+    point: str
+
+    def propose(self, edit: Proposal, seen: Seen) -> str:
+        title = f"take back {edit.outline.sign(self.point).gloss}"
+        edit.release(self.point)
+        for field in ("function", "certainty", "words", "word_places"):
+            edit.take_back(field, self.point)
+        edit.tidy(answered=self.point)
+        return title
+
+
 class Suggestion(Struct):
     point: str
     target: Target
@@ -304,6 +318,6 @@ class TakeAgreed(Intent, tag="take_agreed"):
 
 
 AnyIntent = (
-    Answer | Skip | AcceptPoints | Accept | Link | Move | Unlink | Merge | Split | Rename
+    Answer | Skip | Reopen | AcceptPoints | Accept | Link | Move | Unlink | Merge | Split | Rename
     | Set | Draft | Resolve | Undo | Settle | TakeAgreed
 )  # fmt: skip

@@ -3,11 +3,12 @@
 import { readAddress, writeAddress, addressOf } from "./data/address.js";
 import { Refusal, getProject, poll } from "./data/api.js";
 import { Outbox } from "./data/outbox.js";
+import { loadView } from "./data/view.js";
 import { askLayer, finalLayer, rememberLayer, rememberedLayer } from "./home/layers.js";
 import { confirm, notify } from "./ui/dialogs.js";
 import { Store } from "./ui/html.js";
 import { askAboutRefusal } from "./work/saving.js";
-import { openSpace } from "./work/space.js";
+import { Space } from "./work/space.js";
 
 export class App extends Store {
   #routing = Promise.resolve();
@@ -17,12 +18,13 @@ export class App extends Store {
   address = null; // as shown
   space = null; // the open transcript
   trouble = ""; // why the project cannot be loaded
+  adding = null; // {name, done, total} while files are being sent
   added = []; // what became of the files that were dropped last
 
   start() {
-    addEventListener("hashchange", () => this.route());
+    addEventListener("hashchange", ({ newURL }) => this.route({ hash: new URL(newURL).hash }));
     addEventListener("beforeunload", (event) => {
-      if (this.outbox?.edits.length || this.space?.unsaved) event.preventDefault();
+      if (this.outbox?.edits.length || this.space?.unsaved || this.adding) event.preventDefault();
     });
     poll(() => this.address && !this.space && this.refresh());
     this.route();
@@ -57,10 +59,10 @@ export class App extends Store {
     }
   }
 
-  /** Show what the address says, one change at a time. If it fails, the page stays as it was. */
-  route({ reopen = false } = {}) {
+  /** Show what an address says, one change at a time. If it fails, the page stays as it was. */
+  route({ hash = location.hash, reopen = false } = {}) {
     this.#routing = this.#routing
-      .then(() => this.#show(reopen))
+      .then(() => this.#show(hash, reopen))
       .catch((error) => {
         if (!(error instanceof Refusal)) return reportError(error);
         if (!this.address) this.trouble = error.message;
@@ -116,10 +118,10 @@ export class App extends Store {
     if (!location.hash) writeAddress(only && !second ? addressOf(only.id) : "#/");
   }
 
-  async #show(reopen) {
+  async #show(wanted, reopen) {
     const isFirst = !this.address;
     if (isFirst) await this.#begin();
-    const address = { ...readAddress(), hash: location.hash };
+    const address = readAddress((!reopen && wanted) || location.hash);
     if (address.page === "compare" && !this.mayCompare) address.page = "points";
     const isComparing = address.page === "compare";
     const { space } = this;
@@ -129,13 +131,23 @@ export class App extends Store {
     if (reopen || !isSame) {
       if (!reopen && !(await this.mayLeave())) return this.#stay();
       if (!isFirst && (space || address.transcript)) await this.refresh();
-      const exists = this.project.transcripts.some(({ id }) => id === address.transcript);
-      const layer = exists && isComparing ? await finalLayer(this) : this.layer;
-      this.space = exists ? await openSpace(this, layer, address.transcript) : null;
+      const view = await this.#load(address.transcript, isComparing);
+      // A new version opens unasked, so the person may have gone on working while it loaded.
+      if (reopen && view && view.layer.id === space?.layer.id) {
+        if (space.unsaved) return;
+        address.sign = space.state.sign?.id;
+      }
       space?.close();
+      this.space = view && new Space(this, view);
     }
     this.address = address;
     if (this.space) this.space.show(address.page, address.sign);
-    else if (space) writeAddress(address.hash); // the transcript may have changed it while it closed
+    else writeAddress(address.hash); // a transcript may have written its own since
+  }
+
+  /** Gives null if there is no such transcript. */
+  async #load(transcript, isComparing) {
+    if (!this.project.transcripts.some(({ id }) => id === transcript)) return null;
+    return loadView(this, isComparing ? await finalLayer(this) : this.layer, transcript);
   }
 }

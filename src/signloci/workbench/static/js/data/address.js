@@ -2,14 +2,20 @@
 
 import { withQuery } from "./api.js";
 
-export function readAddress() {
-  const [path, query] = location.hash.replace(/^#\/?/, "").split("?");
+export function readAddress(hash) {
+  const [path, query] = hash.replace(/^#\/?/, "").split("?");
   const [first, second, third] = path.split("/");
-  if (!/^\d+$/.test(first)) return { page: first, item: second, query: new URLSearchParams(query) };
+  if (!/^\d+$/.test(first))
+    return { hash, page: first, item: second, query: new URLSearchParams(query) };
   try {
-    return { transcript: Number(first), page: second, sign: third && decodeURIComponent(third) };
+    return {
+      hash,
+      transcript: Number(first),
+      page: second,
+      sign: third && decodeURIComponent(third),
+    };
   } catch {
-    return { transcript: Number(first), page: second };
+    return { hash, transcript: Number(first), page: second };
   }
 }
 

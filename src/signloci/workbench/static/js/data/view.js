@@ -6,12 +6,21 @@
 import { Store } from "../ui/html.js";
 import { get, poll, withQuery } from "./api.js";
 import { tabStore } from "./storage.js";
+import { Transcript } from "./transcript.js";
 
 const UNDO_STEPS = 200;
 const PATCHED = ["signs", "points", "entities", "drafts"];
 const NO_LABELS = {};
 
-export class View extends Store {
+const pathOf = (layer, transcript) => `/layers/${layer}/transcripts/${transcript}/view`;
+
+export async function loadView(app, layer, id) {
+  const [data, labels] = await Promise.all([get(`/transcripts/${id}`), get(pathOf(layer.id, id))]);
+  if (data.version !== labels.version) return loadView(app, layer, id);
+  return new View(app.project, layer, new Transcript(data), app.outbox, labels);
+}
+
+class View extends Store {
   #outbox;
   #stamp;
   #revision;
@@ -25,8 +34,6 @@ export class View extends Store {
   drafts = new Map();
   trouble = ""; // why there is no news
   isOutdated = false; // the transcript has a newer version, or the layer's blindness has changed
-
-  static path = (layer, transcript) => `/layers/${layer}/transcripts/${transcript}/view`;
 
   constructor(project, layer, transcript, outbox, first) {
     super();
@@ -176,7 +183,7 @@ export class View extends Store {
     if (this.#isEditing || this.isOutdated) return;
     this.#asking?.abort();
     const { signal } = (this.#asking = new AbortController());
-    const path = withQuery(View.path(this.layer.id, this.transcript.id), { since: this.#stamp });
+    const path = withQuery(pathOf(this.layer.id, this.transcript.id), { since: this.#stamp });
     const { news, refusal } = await get(path, signal).then(
       (news) => ({ news }),
       (refusal) => ({ refusal }),

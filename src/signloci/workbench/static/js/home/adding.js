@@ -2,25 +2,25 @@
 
 import { addressOf } from "../data/address.js";
 import { Refusal, request, withQuery } from "../data/api.js";
-import { Field, Form, Icon, IconButton, Select } from "../ui/controls.js";
+import { Field, Form, Icon, IconButton, Meter, Select } from "../ui/controls.js";
 import { ask, choose, notify } from "../ui/dialogs.js";
 import { html, useEffect, useRef, useState } from "../ui/html.js";
 import { count, facts, percent, signerName } from "../ui/text.js";
 
 const RECORDING = /\.(mp4|m4v|mov|webm|ogv|pose)$|openpose/i;
+/** These may be huge, and the server refuses them by their names alone. */
+const UNPLAYABLE = /\.(mpe?g|avi|wmv|wav|mp3)$/i;
 const STATUSES = { added: "Added", updated: "Updated", same: "Already in the project" };
 
 const post = (file, query) =>
   request("POST", withQuery("/files", { name: file.name, ...query }), file);
 
-function askAboutNamesake(file, { transcript, same_signs: share = 0 }) {
+function askAboutNamesake(app, file, { transcript, same_signs: share = 0 }) {
+  const { name } = app.project.transcripts.find(({ id }) => id === transcript) ?? file;
   const text = html`
-    <p>
-      The project has a transcript of this name, with ${percent(share)} of the same signs. If you
-      ${" "}edited it meanwhile, as in ELAN, take in the changes: everybody's labels are kept, and
-      ${" "}conflicts are shown side by side.
-    </p>`;
-  return choose(`${file.name} has changed`, text, [
+    <p>It has ${percent(share)} of the signs of <strong>${name}</strong>, which is in the project.</p>
+    <p>If you edited that transcript, take in the changes. Everybody's labels are kept.</p>`;
+  return choose(`Is ${file.name} a new version?`, text, [
     ["Add it as another transcript", { separate: true }],
     ["Take in the changes", { replace: transcript }],
   ]);
@@ -61,11 +61,12 @@ async function upload(app, file) {
   const { upload_bytes: small, media_bytes: large } = app.project;
   const limit = RECORDING.test(file.name) ? large : small;
   const refused = (error) => ({ name: file.name, error });
+  if (UNPLAYABLE.test(file.name)) file = new File([], file.name);
   if (file.size > limit) return refused(`it is larger than the limit of ${limit / 2 ** 20} MB.`);
   try {
     return await post(file).catch(async (refusal) => {
       if (refusal.body.reason !== "exists") throw refusal;
-      const how = await askAboutNamesake(file, refusal.body);
+      const how = await askAboutNamesake(app, file, refusal.body);
       return how ? post(file, how) : refused("you chose not to add it.");
     });
   } catch (refusal) {
@@ -81,35 +82,43 @@ export const unreadTiers = (reading) =>
   (reading.tiers ?? []).filter((tier) => !tier.read_as && tier.annotations > 0);
 
 /** Transcripts go first, so that recordings can be matched to them. */
-export async function addFiles(app, files) {
+async function uploadAll(app, files) {
   const ordered = files.toSorted((a, b) => RECORDING.test(a.name) - RECORDING.test(b.name));
-  let results = [];
-  for (const file of ordered) {
-    notify(
-      `Adding ${file.name}${files.length > 1 ? ` (${results.length + 1} of ${files.length})` : ""}…`,
-    );
-    results.push(await upload(app, file));
+  const results = [];
+  try {
+    for (const file of ordered) {
+      app.adding = { name: file.name, done: results.length, total: files.length };
+      app.changed();
+      results.push(await upload(app, file));
+    }
+    await app.refresh();
+  } finally {
+    app.adding = null;
+    app.changed();
   }
-  await app.refresh();
-  if (results.length === 1 && isUnplaced(results[0]) && app.project.transcripts.length)
-    results = [await attach(app, results[0])];
+  const isAlone = results.length === 1 && app.project.transcripts.length > 0;
+  return isAlone && isUnplaced(results[0]) ? [await attach(app, results[0])] : results;
+}
+
+async function addFiles(app, files) {
+  if (!files.length) return notify("There are no files in it.");
+  if (app.adding) return notify("Wait until the other files have been added.");
+  const { space: droppedOn } = app;
+  app.added = [];
+  const results = await uploadAll(app, files);
   const { space } = app;
-  if (
-    space &&
-    results.every((each) => isRecording(each) && each.transcripts?.includes(space.transcript.id))
-  ) {
-    notify(
-      [
-        `Added ${results.map(({ name }) => name).join(", ")}.`,
-        ...results.flatMap((each) => each.notes ?? []),
-      ].join(" "),
-    );
-    space.isStale = true;
-    return;
+  const isShownHere = (each) =>
+    isRecording(each) && each.transcripts?.includes(space?.transcript.id);
+  if (results.some(isShownHere)) space.isStale = true;
+  if (results.every(isShownHere)) {
+    const notes = results.flatMap((each) => each.notes ?? []);
+    return notify([`Added ${results.map(({ name }) => name).join(", ")}.`, ...notes].join(" "));
   }
-  notify("");
   app.added = results;
-  await app.go("#/");
+  // Somebody who has begun on a transcript meanwhile is left to work.
+  if (space && space.transcript.id !== droppedOn?.transcript.id)
+    notify("The files are added. The list of transcripts says what was read.");
+  else await app.go("#/");
 }
 
 /** The files that were dropped, and those in dropped folders. */
@@ -145,7 +154,9 @@ export function useDropping(app) {
       if (!hasFiles(event)) return;
       event.preventDefault();
       setDropping(false);
-      if (app.project?.owner && app.address) await addFiles(app, await dropped(event.dataTransfer));
+      if (!app.address) return;
+      if (app.project.owner) await addFiles(app, await dropped(event.dataTransfer));
+      else notify("Only the person who runs the workbench can add files.");
     });
   }, []);
   return isDropping;
@@ -163,15 +174,28 @@ export function ChooseFiles({ app, children }) {
     <input type="file" multiple hidden ref=${input} onChange=${add} />`;
 }
 
-export const DropZone = ({ app }) => html`
+const Adding = ({ name, done, total }) => html`
   <div class="drop">
-    <${Icon} name="upload" />
+    <${Icon} name="wait" />
     <div class="grow">
-      <strong>Drop transcripts, video and pose anywhere on this page</strong>
-      <p class="muted">ELAN, SignStream, tables, text or CoNLL-U. A whole folder works too.</p>
+      <strong>Adding ${name}…</strong>
+      <p class="muted">File ${done + 1} of ${total}. Keep this tab open.</p>
     </div>
-    <${ChooseFiles} app=${app}>Choose files<//>
+    <${Meter} done=${done} total=${total} />
   </div>`;
+
+export function DropZone({ app }) {
+  if (app.adding) return html`<${Adding} ...${app.adding} />`;
+  return html`
+    <div class="drop">
+      <${Icon} name="upload" />
+      <div class="grow">
+        <strong>Drop transcripts, video and pose anywhere on this page</strong>
+        <p class="muted">ELAN, SignStream, tables, text or CoNLL-U. A whole folder works too.</p>
+      </div>
+      <${ChooseFiles} app=${app}>Choose files<//>
+    </div>`;
+}
 
 export const sizeOf = ({ signers = [], signs = 0, points = 0, translations = 0 }) =>
   facts(
@@ -181,10 +205,20 @@ export const sizeOf = ({ signers = [], signs = 0, points = 0, translations = 0 }
     count(translations, "translation"),
   );
 
+const withoutName = ({ name }, message) => message.replace(`${name}: `, "");
+
+/** A corpus folder holds many files that are refused for one reason, such as ELAN's settings. */
+function withRefusalsTogether(results) {
+  const refused = results.filter(({ error }) => error);
+  const groups = Map.groupBy(refused, (each) => withoutName(each, each.error));
+  const together = ([error, files]) => ({ name: files.map(({ name }) => name).join(", "), error });
+  return [...results.filter(({ error }) => !error), ...Array.from(groups, together)];
+}
+
 /** {lines, doubts, action} for one file: what was read, what was not, and the next step. */
 function accountOf(app, result) {
   const { error, problem, transcripts = [], file, conflicts } = result;
-  if (error) return { doubts: [`Not added: ${error.replace(`${result.name}: `, "")}`] };
+  if (error) return { doubts: [`Not added: ${withoutName(result, error)}`] };
   if (isRecording(result)) {
     const names = app.project.transcripts.filter(({ id }) => transcripts.includes(id));
     if (names.length) return { lines: [`Shown with ${names.map(({ name }) => name).join(", ")}`] };
@@ -200,12 +234,15 @@ function accountOf(app, result) {
   const unread = unreadTiers(result).map(({ name }) => name);
   const hasPoints = transcripts.some(({ points }) => points);
   const doubts = [
-    problem && "Nothing could be read yet.",
+    problem && `Nothing was read: ${withoutName(result, problem)}`,
     !problem && unread.length > 0 && `Not read: ${unread.join(", ")}`,
     !problem && !hasPoints && "No points were found.",
     conflicts > 0 && `${count(conflicts, "label")} changed both here and in the file.`,
   ].filter(Boolean);
-  const step = problem || unread.length ? "Choose tiers" : !hasPoints && "Pick the points";
+  const step =
+    (problem && "Choose how to read it") ||
+    (unread.length > 0 && "Choose tiers") ||
+    (!hasPoints && "Pick the points");
   const action = conflicts
     ? html`<a class="button" href=${addressOf(transcripts[0].id, "conflicts")}>See the conflicts</a>`
     : html`<a class="button" href="#/files/${file}">${step || "See how it was read"}</a>`;
@@ -226,7 +263,10 @@ export function Added({ app }) {
       </div>
       ${action}
     </li>`;
-  const accounts = app.added.map((result) => ({ result, ...accountOf(app, result) }));
+  const accounts = withRefusalsTogether(app.added).map((result) => ({
+    result,
+    ...accountOf(app, result),
+  }));
   const doubtsFirst = accounts.sort((a, b) => !a.doubts?.length - !b.doubts?.length);
   const dismiss = () => Object.assign(app, { added: [] }).changed();
   return html`

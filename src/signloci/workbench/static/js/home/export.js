@@ -22,7 +22,8 @@ function ExportForm({ app, close }) {
   const { to, layer, transcript } = wanted;
   const set = (name) => (value) => setWanted({ ...wanted, [name]: value });
   // Any other layer would show a blind annotator the model's labels, or other people's.
-  const layers = own.blind ? [own] : app.layers;
+  const others = own.blind ? [] : app.layers.filter(({ id }) => id !== own.id);
+  const layers = [own, ...others];
   const isBlind = layers.find(({ id }) => `${id}` === layer).blind;
   const drafts = !isBlind && (wanted.drafts ?? to !== "conll");
   const frames = to === "html" && Boolean(wanted.frames);

@@ -77,7 +77,7 @@ function Row({ app, transcript, progress, isWorkedOn }) {
 const Waiting = ({ app, file, name }) => html`
   <li>
     <div class="grow"><strong>${name}</strong><p class="muted">Not read yet</p></div>
-    <a class="button warn" href="#/files/${file}">Choose its tiers</a>
+    <a class="button warn" href="#/files/${file}">Choose how to read it</a>
     <${IconButton} icon="close" label="Remove ${name}"
       onClick=${() => remove(app, name, `/files/${file}`)} />
   </li>`;

@@ -1,19 +1,17 @@
 // Retraining the models on people's corrections, and taking that back.
 
 import { get, poll, request } from "../data/api.js";
-import { Field, Icon, Problem, Select, Table } from "../ui/controls.js";
+import { Field, Icon, Pill, Problem, Select, Table } from "../ui/controls.js";
 import { html, useEffect, useState } from "../ui/html.js";
-import { facts } from "../ui/text.js";
-
-const MODELS = { resolver: "Referents of points", tagger: "Parts of speech" };
+import { capital, facts } from "../ui/text.js";
 
 function Result({ model, measure, before, after, trained_on: trained, held_out: held, note }) {
-  const score = (value) =>
-    html`<td>${value == null ? "–" : html`<strong>${value.toFixed(1)}</strong>`}</td>`;
+  const score = (value) => (value == null ? "–" : html`<strong>${value.toFixed(1)}%</strong>`);
   return html`
     <tr>
-      <th scope="row">${MODELS[model] ?? model}<p class="muted small">${measure}</p></th>
-      ${score(before)}${score(after)}
+      <th scope="row">${capital(measure)}<p class="muted small">${capital(model)}</p></th>
+      <td>${score(before)}</td>
+      <td>${score(after)} ${after < before && html`<${Pill} tone="skipped">Worse<//>`}</td>
       <td class="muted">
         ${facts(trained && `learnt from ${trained}`, held && `scored on ${held}`)}
         ${note && html`<p>${note}</p>`}
@@ -49,7 +47,7 @@ export function Learning({ app }) {
           ${running && html`<${Icon} name="wait" />${step || "Training"}… You can go on working.`}
         </p>
       </div>
-      <${Problem}>${error}<//>
+      <${Problem}>${!running && error}<//>
     </section>
     ${
       last &&
@@ -64,9 +62,9 @@ export function Learning({ app }) {
         }
       </div>
       <p class="muted">
-        Each score, from 0 to 100, is on labels that were held out: the model did not learn from them.
+        Each score is on labels that the model did not learn from. If it got worse, undo it.
       </p>
-      <${Table} columns=${["Model", "Before", "After", "Labels"]}>
+      <${Table} class="results" columns=${["Score", "Before", "After", "Labels"]}>
         ${last.results.map((result) => html`<${Result} ...${result} />`)}
       <//>
     </section>`

@@ -23,6 +23,7 @@ function plainChoices(view, point) {
 export class Answer {
   #removed = new Set(); // checked signs that the person took out
   #isOffered = false; // the suggestion is showing, and the person has not taken it up
+  #sighted = null; // the signs that have been on the screen, once the page has said
   choice = null; // none if the person only highlights
   signs = new Set(); // highlighted
 
@@ -82,10 +83,18 @@ export class Answer {
     return !this.choice && !this.highlighted.length && !this.words.length;
   }
 
-  /** The highlighted signs among those shown. Saving vouches for these, and for no others. */
+  /** The highlighted signs that the person has seen. Saving vouches for these, and no others. */
   get highlighted() {
     const { from, to } = this.lines;
-    return [...this.signs].filter(({ line }) => from <= line.number && line.number < to);
+    const isShown = ({ line }) => from <= line.number && line.number < to;
+    return [...this.signs].filter((sign) => this.#sighted?.has(sign) ?? isShown(sign));
+  }
+
+  /** These signs are on the screen. Gives whether that changes what saving vouches for. */
+  see(signs) {
+    const before = this.highlighted.length;
+    this.#sighted = new Set([...(this.#sighted ?? []), ...signs]);
+    return this.highlighted.length !== before;
   }
 
   /** The entities that saving makes one. */
@@ -122,6 +131,7 @@ export class Answer {
 
   /** A checked sign brings the rest of its chain, which goes again with the last of them shown. */
   toggle(sign) {
+    this.see([sign]);
     const entity = this.view.entityOf(sign);
     const isOfChoice =
       Boolean(entity && this.choice) && entity === this.view.entityAt(this.choice.target);

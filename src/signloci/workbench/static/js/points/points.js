@@ -4,7 +4,8 @@ import { addressOf } from "../data/address.js";
 import { Empty, IconButton, Meter, Select } from "../ui/controls.js";
 import { html, useLayoutEffect, useRef } from "../ui/html.js";
 import { count } from "../ui/text.js";
-import { Gloss, LanguagePickers, Line, More, showCursor, wordsOf } from "../work/lines.js";
+import { LanguageButton } from "../work/languages.js";
+import { Gloss, Line, More, showCursor, signsInSight, wordsOf } from "../work/lines.js";
 import { Question } from "./question.js";
 import { ORDERS } from "./queue.js";
 
@@ -37,7 +38,7 @@ function Toolbar({ space, queue, counts: { done, skipped } }) {
         ${count(elsewhere.length, "answer")} not saved
       </button>`
       }
-      <${LanguagePickers} space=${space} />
+      <${LanguageButton} space=${space} />
       ${
         !space.view.blind &&
         html`<${Select} aria-label="Order of the points" options=${ORDERS} value=${queue.order}
@@ -56,6 +57,8 @@ function Context({ space, queue }) {
       box.current.scrollTop = scroll.to === "earlier" ? 0 : box.current.scrollHeight;
     if (["end", "cursor"].includes(scroll.to)) showCursor();
   }, [scroll]);
+  const look = () => void (answer.see(signsInSight(space.transcript)) && space.changed());
+  useLayoutEffect(look, [answer, scroll, answer.choice, answer.lines]);
   const drawSign = (sign) => html`
     <${Gloss} key=${sign.id} space=${space} sign=${sign} isCursor=${sign === cursor}
       looks=${{ target: sign === point }} aria-current=${sign === point ? "true" : null}
@@ -73,7 +76,7 @@ function Context({ space, queue }) {
     <${Line} key=${line.number} space=${space} line=${line} isCurrent=${line === point.line}
       drawSign=${drawSign} drawText=${(...shown) => wordsOf(line, ...shown).map(drawWord)} />`;
   return html`
-    <div class="scroll context" ref=${box}>
+    <div class="scroll context" ref=${box} onScroll=${look}>
       ${from > 0 && html`<${More} shortcut="M" onClick=${() => queue.showEarlier()}>Show earlier<//>`}
       ${lines.slice(from, to).map(drawLine)}
       ${

@@ -3,7 +3,8 @@
 import { Filter, IconButton, Select } from "../ui/controls.js";
 import { html, useLayoutEffect, useMemo, useRef, useState } from "../ui/html.js";
 import { facts } from "../ui/text.js";
-import { Gloss, LanguagePickers, Line, glossOf, showCursor } from "../work/lines.js";
+import { LanguageButton } from "../work/languages.js";
+import { Gloss, Line, glossOf, showCursor } from "../work/lines.js";
 import { SCOPES, correctedGloss } from "./finder.js";
 import { Inspector } from "./inspector.js";
 
@@ -133,7 +134,7 @@ export const TranscriptPage = ({ space, state: reader }) => html`
     <p class="legend">
       <span class="sample suggested">Model</span><span class="sample">Person</span>
     </p>
-    <${LanguagePickers} space=${space} />
+    <${LanguageButton} space=${space} />
   </div>
   <${Parts} space=${space} reader=${reader} />
   ${reader.sign && html`<${Inspector} space=${space} reader=${reader} />`}`;

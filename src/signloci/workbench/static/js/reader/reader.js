@@ -1,24 +1,13 @@
 // The whole transcript: which sign is chosen, and what a person can do to it.
 
 import { merge, pickReferent, rename, split } from "../work/cast.js";
-import { besideCursor } from "../work/lines.js";
+import { besideCursor, signsInSight } from "../work/lines.js";
 import { askValue } from "./fields.js";
 import { Finder } from "./finder.js";
 
 const ACCEPTED = ["chain", "function", "upos", "name"];
 
 const focusOn = (name) => document.querySelector(`.view [name=${name}]`)?.select();
-
-/** The signs that the person can see without scrolling. */
-function signsInSight({ signs }) {
-  const { top, bottom } = document.querySelector(".pages").getBoundingClientRect();
-  const isInSight = (button) => {
-    const box = button.getBoundingClientRect();
-    return box.bottom > top && box.top < bottom;
-  };
-  const buttons = [...document.querySelectorAll(".pages .sign")];
-  return buttons.filter(isInSight).map((button) => signs[button.dataset.at]);
-}
 
 export class Reader {
   linking = null; // {sign, seen}: the sign that waits for another to be chosen

@@ -110,8 +110,7 @@ function SignerMap({ space, signer }) {
   const loci = lociOf(view, points.slice(Math.max(0, made - REMEMBERED_POINTS), made));
   const placed = loci.filter((locus) => locus.place);
   let remark = placed.some((locus) => !locus.point.place) && "placed by letter";
-  if (!placed.length)
-    remark = loci.length || !transcript.hasLoci ? "no pose, so no places" : "no loci yet";
+  if (!placed.length) remark = loci.length || !transcript.hasLoci ? "no pose" : "no loci yet";
   return html`
     <figure class="map">
       <figcaption class="clip">${facts(signerName(signer), remark)}</figcaption>

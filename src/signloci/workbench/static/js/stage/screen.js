@@ -51,6 +51,7 @@ export function Screen({ space, camera, isLarge, onEnlarge }) {
   const options = [["-1", "No video"], ...recordings.map((each, n) => [`${n}`, each.name])];
   const looks = {
     large: isLarge,
+    chosen: signers.includes(player.sign?.signer),
     own: recording?.signer && signers.includes(recording.signer),
     outside: isOutside,
   };

@@ -1,8 +1,8 @@
 // Utterances on the page: glosses as buttons, with their entities, and translations.
 
-import { KeyButton, Pill, Select } from "../ui/controls.js";
+import { KeyButton, Pill } from "../ui/controls.js";
 import { classes, html } from "../ui/html.js";
-import { clock, languageName, signerName } from "../ui/text.js";
+import { clock, signerName } from "../ui/text.js";
 
 const COLOURS = 8;
 const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
@@ -26,28 +26,6 @@ export const glossOf = (sign, isSecond) => (isSecond && sign.second) || sign.glo
 export function translationOf(line, language) {
   const all = line.isLast ? Object.entries(line.utterance.translations) : [];
   return all.find(([code, text]) => code === language && text) ?? all.find(([, text]) => text);
-}
-
-/** The choice of translation and of gloss language, where the transcript has more than one. */
-export function LanguagePickers({ space }) {
-  const { languages, hasSecondGlosses } = space.transcript;
-  const glosses = [
-    ["main", "Main glosses"],
-    ["second", "Second glosses"],
-  ];
-  return html`
-    ${
-      hasSecondGlosses &&
-      html`<${Select} aria-label="Language of the glosses" options=${glosses}
-      value=${space.showsSecondGlosses ? "second" : "main"}
-      onChoose=${(value) => space.prefer("glosses", value)} />`
-    }
-    ${
-      languages.length > 1 &&
-      html`<${Select} aria-label="Language of the translation" value=${space.language}
-      options=${languages.map((code) => [code, languageName(code)])}
-      onChoose=${(value) => space.prefer("language", value)} />`
-    }`;
 }
 
 /**
@@ -144,6 +122,19 @@ export function besideCursor(arrow) {
   });
   const least = Math.min(...costs);
   return least === Infinity ? undefined : stops[costs.indexOf(least)];
+}
+
+/** The signs that the person can see without scrolling. */
+export function signsInSight({ signs }) {
+  const box = document.querySelector(".view .scroll");
+  const { top, bottom } = box.getBoundingClientRect();
+  const isInSight = (button) => {
+    const { y, height } = button.getBoundingClientRect();
+    return top < y + height / 2 && y + height / 2 < bottom;
+  };
+  return [...box.querySelectorAll(".sign")]
+    .filter(isInSight)
+    .map(({ dataset }) => signs[dataset.at]);
 }
 
 /** Bring the cursor into view and, unless the person is typing elsewhere, give it the keyboard. */

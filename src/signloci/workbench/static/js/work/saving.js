@@ -15,6 +15,7 @@ function statusOf(app) {
   if (troubleOf(app))
     return ["warning", waiting ? `${count(waiting, "edit")} not saved` : "Not connected"];
   if (waiting) return ["wait", "Saving…"];
+  if (app.adding) return ["wait", "Adding files…"];
   return app.space?.unsaved ? ["pencil", "Not saved yet"] : ["check", "Saved"];
 }
 

@@ -4,10 +4,7 @@
 // `undone(sign)` and `choose(choice)`. Its `sign`, if any, goes into the address.
 
 import { addressOf, writeAddress } from "../data/address.js";
-import { get } from "../data/api.js";
 import { browserStore } from "../data/storage.js";
-import { Transcript } from "../data/transcript.js";
-import { View } from "../data/view.js";
 import { Queue } from "../points/queue.js";
 import { Reader } from "../reader/reader.js";
 import { Player } from "../stage/player.js";
@@ -20,23 +17,13 @@ import { Comparison } from "./comparison.js";
 const STATES = { points: Queue, transcript: Reader, compare: Comparison };
 const LISTS = ["list", "translations", "conflicts"];
 
-export async function openSpace(app, layer, id) {
-  const [data, labels] = await Promise.all([
-    get(`/transcripts/${id}`),
-    get(View.path(layer.id, id)),
-  ]);
-  if (data.version !== labels.version) return openSpace(app, layer, id);
-  const transcript = new Transcript(data);
-  return new Space(app, new View(app.project, layer, transcript, app.outbox, labels));
-}
-
 /** The state of a page that only lists things: choosing a sign plays it. */
 function listState(player) {
   const play = (sign) => sign && player.playSign(sign);
   return { keys: [], open() {}, goTo: play, undone: play };
 }
 
-class Space extends Store {
+export class Space extends Store {
   #states = {};
   #stops;
   #isOpening = false;

@@ -11,6 +11,7 @@ import { html, useLayoutEffect, useStore } from "../ui/html.js";
 import { handleKey, showKeys } from "../ui/keys.js";
 import { Compare } from "./compare.js";
 import { Conflicts } from "./conflicts.js";
+import { showCursor } from "./lines.js";
 import { Translations } from "./translations.js";
 
 const PAGES = {
@@ -51,8 +52,8 @@ export function Tools({ space }) {
     <${IconButton} icon="keys" label="Keyboard" onClick=${() => showKeys(space.keys)} />`;
 }
 
-/** Shortcuts; and after a control is used with the mouse, the keys go back to the glosses. */
-function listenToKeys(space) {
+/** For shortcuts. After a control is used with the mouse, the keys go back to the glosses. */
+function listen(space) {
   const listening = new AbortController();
   const on = (type, action, capture) =>
     document.addEventListener(type, action, { signal: listening.signal, capture });
@@ -65,12 +66,14 @@ function listenToKeys(space) {
   on("click", giveBack("button:not(.sign), a"), true);
   on("change", giveBack("select, [type=range], [type=checkbox]"));
   on("keydown", (event) => handleKey(event, space.keys));
+  // Zooming moves the glosses.
+  addEventListener("resize", () => showCursor({ focus: false }), { signal: listening.signal });
   return () => listening.abort();
 }
 
 export function Workspace({ space }) {
   useStore(space);
-  useLayoutEffect(() => listenToKeys(space), []);
+  useLayoutEffect(() => listen(space), []);
   useLayoutEffect(() => {
     const { activeElement, body } = document;
     if (activeElement === body || activeElement.disabled) space.refocus();
