@@ -105,7 +105,7 @@ def brief_server(monkeypatch):
 
 def correct(path, *names):
     with Project(Path(path)) as project:
-        for name in names:
+        for name in names if project.transcripts() else ():
             give(project, name, chain={1: "x", 2: "x", 5: "x"}, upos={1: "NOUN", 4: "VERB"})
 
 
