@@ -10,23 +10,23 @@ from signloci.workbench.store import Project
 HERE = Path(__file__).parent
 sys.path.append(str(HERE.parent / "tests"))
 from browser import chromium, opened  # noqa: E402
+from people import Person  # noqa: E402
 from projects import add, serving  # noqa: E402
 
+ANSWERED = 7  # the next point has no noun beside it, so its locus matters
 
-def pose_for_picture(page):
-    """Accept points in order, as far as one with a full screen of context."""
-    page.get_by_label("Name").fill("Demo")
-    page.keyboard.press("Enter")
-    page.get_by_label("Order of the points").select_option("time")
-    for _ in range(14):
-        page.keyboard.press("Enter")
-    page.get_by_text("Saved", exact=True).wait_for()
-    page.wait_for_timeout(1500)  # for the sign to be played
+
+def answer_some_points(ana):
+    ana.page.get_by_label("Order of the points").select_option("time")
+    for done in range(1, ANSWERED + 1):
+        ana.press("Enter")
+        ana.sees(f"{done} done")
+        ana.waits_until_saved()
+    ana.press("a a")
 
 
 with TemporaryDirectory() as folder, Project(Path(folder, "demo"), create=True) as project:
     add(project, pipeline.demo_document(), annotate=pipeline.annotate)
     with serving(project) as server, opened(chromium(), device_scale_factor=1.5) as page:
-        page.goto(server.link())
-        pose_for_picture(page)
+        answer_some_points(Person(page).start(server.link()))
         page.screenshot(path=HERE / "workbench.png")
