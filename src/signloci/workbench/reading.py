@@ -125,6 +125,7 @@ def _tiers(tiers: list[TierInfo], documents: list[Document]) -> list[dict[str, A
                 "examples": tier.examples,
                 "read_as": hand.get(about.get("hand", ""), role) if role == "gloss" else role,
                 "signer": about.get("signer") or tier.participant,
+                "missed": any(name in document.unread for document in documents),
                 "reason": for_the_page(reasons.get(name, "")),
             }
         )

@@ -8,7 +8,7 @@ from projects import add, saved, serving
 
 from signloci import pipeline
 
-ZOOMED = 683, 330  # what a browser leaves of a 1366×768 screen, at 200% zoom
+ZOOMED = (683, 330), (512, 260)  # windows of 1366×660 and 1024×520, at 200% zoom
 BADGES_LIE_APART = """() => {
   const boxes = [...document.querySelectorAll(".spot")].map(spot => spot.getBoundingClientRect());
   const overlap = (a, b) =>
@@ -83,10 +83,10 @@ def test_the_signer_and_the_answer_stay_in_view_together(at_the_sample):
             expect(page.locator(selector).first).to_be_in_viewport(ratio=0.95)
             expect(page.locator(selector).last).to_be_in_viewport(ratio=0.95)
 
-    for size in (1366, 640), (1024, 520), (853, 450), ZOOMED:
+    for size in (1366, 640), (1024, 520), (853, 450), *ZOOMED:
         page.set_viewport_size({"width": size[0], "height": size[1]})
         shows(".camera.chosen", ".target", ".candidate", ".dock .primary", ".save")
-        if size != ZOOMED:
+        if size not in ZOOMED:
             shows(".plane")
             wait_for(page, "body", BADGES_LIE_APART)
     assert_accessible(page)

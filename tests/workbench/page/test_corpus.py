@@ -22,13 +22,13 @@ GATO = eafs.eaf_text(
             (1000, 1400, "DORMIR"),
             (2000, 2400, "SEÑALA"),
         ],
-        "Qx2": [(0, 2400, "El gato duerme.")],
+        "Qx2": [(0, 2400, "duerme")],
     }
 )
 # Two seconds of somebody standing still, as the Public DGS Corpus stores OpenPose.
 BODY = [640, 170, 1, 640, 280, 1, 520, 280, 1, 480, 460, 1, 560, 600, 1, 760, 280, 1] + [0] * 57
 FRAMES = {number: {"people": [{"pose_keypoints_2d": BODY}]} for number in range(100)}
-POSE = json.dumps([{"id": "tape", "camera": "a1", "width": 1280, "height": 720, "frames": FRAMES}])
+POSE = json.dumps([{"id": "cat", "camera": "a1", "width": 1280, "height": 720, "frames": FRAMES}])
 
 
 @pytest.fixture

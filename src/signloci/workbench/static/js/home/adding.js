@@ -78,8 +78,14 @@ async function upload(app, file) {
 const isRecording = (result) => ["video", "pose"].includes(result.kind);
 const isUnplaced = (result) => isRecording(result) && !result.transcripts?.length;
 
-export const unreadTiers = (reading) =>
-  (reading.tiers ?? []).filter((tier) => !tier.read_as && tier.annotations > 0);
+/** The names of the tiers that were not read, less those that the convention leaves out. */
+export const unreadTiers = ({ tiers = [] }) =>
+  tiers.filter((tier) => tier.missed).map(({ name }) => name);
+
+const needlessTiers = ({ tiers = [] }) =>
+  tiers
+    .filter((tier) => !tier.read_as && !tier.missed && tier.annotations > 0)
+    .map(({ name }) => name);
 
 /** Transcripts go first, so that recordings can be matched to them. */
 async function uploadAll(app, files) {
@@ -231,7 +237,7 @@ function accountOf(app, result) {
       html`<button onClick=${place}>Choose its transcript</button>`;
     return { doubts: ["It is kept, but no transcript names it."], action };
   }
-  const unread = unreadTiers(result).map(({ name }) => name);
+  const unread = unreadTiers(result);
   const hasPoints = transcripts.some(({ points }) => points);
   const doubts = [
     problem && `Nothing was read: ${withoutName(result, problem)}`,
@@ -247,6 +253,8 @@ function accountOf(app, result) {
     ? html`<a class="button" href=${addressOf(transcripts[0].id, "conflicts")}>See the conflicts</a>`
     : html`<a class="button" href="#/files/${file}">${step || "See how it was read"}</a>`;
   const lines = transcripts.map((each) => `${STATUSES[each.status]}: ${sizeOf(each)}`);
+  const needless = problem ? [] : needlessTiers(result);
+  if (needless.length) lines.push(`Not needed: ${needless.join(", ")}`);
   return { lines, doubts, action };
 }
 

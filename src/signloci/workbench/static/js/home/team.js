@@ -8,6 +8,9 @@ import { html } from "../ui/html.js";
 import { facts } from "../ui/text.js";
 import { JoinForm, NAME_LENGTH } from "./layers.js";
 
+const ONE_COMPUTER =
+  "The workbench is open on this computer only. To change who is annotating, click the name " +
+  "at the top. For links to other computers, see Sharing in the manual.";
 const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /** A function that gives {done, skipped, conflicts, edited} for a transcript and a layer. */
@@ -135,6 +138,7 @@ export function Team({ app }) {
         <button onClick=${add}>Add an annotator</button>
       </div>
       <ul class="rows">${project.layers.map(row)}</ul>
+      ${!project.links && html`<p class="muted small">${ONE_COMPUTER}</p>`}
     </section>
     ${project.transcripts.length > 0 && html`<${Progress} app=${app} progress=${progress} />`}`;
 }

@@ -9,6 +9,9 @@ import { CERTAINTY_KEYS } from "./queue.js";
 
 const STATES = { done: "Answered", skipped: "Skipped" };
 
+const Odds = ({ confidence }) => html`
+  <span class="odds"><${Meter} done=${confidence} total=${1} />${percent(confidence)}</span>`;
+
 function Candidate({ queue, choice, number }) {
   const { title, reason, confidence, target, source } = choice;
   const isChosen = queue.answer.isChosen(choice);
@@ -19,13 +22,12 @@ function Candidate({ queue, choice, number }) {
       <span class="head">
         <${Badge} entity=${queue.view.entityAt(target)} />
         <strong>${title}</strong>
+      </span>
+      <span class="standing">
+        ${confidence != null && html`<${Odds} confidence=${confidence} />`}
         ${isChosen && html`<${Icon} name="check" />`}
         <${Kbd}>${number}<//>
       </span>
-      ${
-        confidence != null &&
-        html`<span class="odds"><${Meter} done=${confidence} total=${1} />${percent(confidence)}</span>`
-      }
       ${reason && html`<span class="reason">${reason}</span>`}
     </button>`;
 }

@@ -67,7 +67,11 @@ function listen(space) {
   on("change", giveBack("select, [type=range], [type=checkbox]"));
   on("keydown", (event) => handleKey(event, space.keys));
   // Zooming moves the glosses.
-  addEventListener("resize", () => showCursor({ focus: false }), { signal: listening.signal });
+  const keepInView = () => {
+    document.querySelector(".context .current")?.scrollIntoView({ block: "nearest" });
+    showCursor({ focus: false });
+  };
+  addEventListener("resize", keepInView, { signal: listening.signal });
   return () => listening.abort();
 }
 
