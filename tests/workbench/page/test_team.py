@@ -25,6 +25,24 @@ def test_a_typed_name_is_a_new_layer_and_blind_says_why_not(project, server, pag
     assert_accessible(page)
 
 
+def test_no_typing_reaches_the_last_persons_layer_while_the_server_is_slow(ana, project):
+    ana.press("Enter")
+    ana.waits_until_saved()
+    with ana.delaying("**/layers/2/transcripts/1/view"):
+        with ana.delaying("**/api/project"):
+            ana.button("Ana").click()
+            ana.type("Ben\n")
+        expect(ana.dialog).to_have_count(0)
+        ana.press("Enter")
+    ana.sees("0 done")
+    ana.is_asked_about(14)  # Ben's own first point, and not where Ana was
+    assert groups(project, "Ana") == [[14]]
+    ana.press("k Enter")
+    ana.waits_until_saved()
+    ana.view("Compare")
+    ana.sees("No point has two annotators' answers yet")
+
+
 def test_a_lead_gives_links_follows_progress_renames_and_removes(project, page, browser, person):
     with serving(project, names=["localhost"]) as server, opened(browser) as remote:
         remote.context.failures_expected = True

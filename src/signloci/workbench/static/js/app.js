@@ -5,7 +5,7 @@ import { Refusal, getProject, poll } from "./data/api.js";
 import { Outbox } from "./data/outbox.js";
 import { loadView } from "./data/view.js";
 import { askLayer, finalLayer, rememberLayer, rememberedLayer } from "./home/layers.js";
-import { confirm, notify } from "./ui/dialogs.js";
+import { ask, confirm, notify } from "./ui/dialogs.js";
 import { Store } from "./ui/html.js";
 import { askAboutRefusal } from "./work/saving.js";
 import { Space } from "./work/space.js";
@@ -14,10 +14,12 @@ export class App extends Store {
   #routing = Promise.resolve();
   #layerId;
   #asked = 0;
+  #answered = 0;
   project = null;
   address = null; // as shown
   space = null; // the open transcript
   trouble = ""; // why the project cannot be loaded
+  isSwitching = false; // to another layer, while the last one is still shown
   adding = null; // {name, done, total} while files are being sent
   added = []; // what became of the files that were dropped last
 
@@ -50,7 +52,9 @@ export class App extends Store {
     const shown = JSON.stringify([this.project, this.trouble]);
     try {
       const project = { transcripts: [], layers: [], progress: [], ...(await getProject()) };
-      if (turn === this.#asked || !this.project) Object.assign(this, { project, trouble: "" });
+      if (turn < this.#answered) return; // a later answer came first
+      this.#answered = turn;
+      Object.assign(this, { project, trouble: "" });
     } catch (refusal) {
       this.trouble = refusal.message;
       throw refusal;
@@ -80,14 +84,27 @@ export class App extends Store {
     return this.route();
   }
 
+  /** A dialog about the project. It opens at once, so that no typing is taken for shortcuts. */
+  ask(title, Content, options) {
+    this.refresh();
+    return ask(title, Content, { app: this, ...options });
+  }
+
   async switchLayer() {
     if (!(await this.mayLeave())) return;
-    await this.refresh();
     const layer = await askLayer(this);
     if (!layer) return;
-    await this.#enter(layer);
-    if (!layer.final) writeAddress(location.hash.replace("/compare", "/points"));
-    await this.route({ reopen: true });
+    this.isSwitching = true;
+    try {
+      await this.#enter(layer);
+      // The queue begins at this person's own next point.
+      const { page, transcript } = this.space ?? {};
+      if (page === "points" || (page === "compare" && !layer.final))
+        writeAddress(addressOf(transcript.id));
+      await this.route({ reopen: true });
+    } finally {
+      this.isSwitching = false;
+    }
   }
 
   async mayLeave() {

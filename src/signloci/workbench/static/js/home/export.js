@@ -2,7 +2,6 @@
 
 import { download, get, withQuery } from "../data/api.js";
 import { Check, Field, Form, Icon, Problem, Select } from "../ui/controls.js";
-import { ask } from "../ui/dialogs.js";
 import { html, useLoaded, useState, useStore } from "../ui/html.js";
 import { count } from "../ui/text.js";
 
@@ -18,13 +17,14 @@ function ExportForm({ app, close }) {
   });
   const [problem, setProblem] = useState("");
   const [isBusy, setBusy] = useState(false);
+  useStore(app);
   useStore(outbox);
   const { to, layer, transcript } = wanted;
   const set = (name) => (value) => setWanted({ ...wanted, [name]: value });
   // Any other layer would show a blind annotator the model's labels, or other people's.
   const others = own.blind ? [] : app.layers.filter(({ id }) => id !== own.id);
   const layers = [own, ...others];
-  const isBlind = layers.find(({ id }) => `${id}` === layer).blind;
+  const isBlind = layers.find(({ id }) => `${id}` === layer)?.blind;
   const drafts = !isBlind && (wanted.drafts ?? to !== "conll");
   const frames = to === "html" && Boolean(wanted.frames);
   const unsent = outbox.edits.filter((edit) => `${edit.layer}` === layer).length;
@@ -78,7 +78,4 @@ function ExportForm({ app, close }) {
     <//>`;
 }
 
-export async function askExport(app) {
-  await app.refresh();
-  return ask("Export", ExportForm, { app });
-}
+export const askExport = (app) => app.ask("Export", ExportForm);

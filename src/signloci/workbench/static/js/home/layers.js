@@ -3,8 +3,7 @@
 import { request } from "../data/api.js";
 import { browserStore, tabStore } from "../data/storage.js";
 import { Check, Field, Form, Icon, Pill, Problem } from "../ui/controls.js";
-import { ask } from "../ui/dialogs.js";
-import { html, useState } from "../ui/html.js";
+import { html, useState, useStore } from "../ui/html.js";
 
 export const NAME_LENGTH = 60;
 
@@ -53,6 +52,7 @@ export function JoinForm({ project, label, close }) {
 }
 
 function Who({ app, close }) {
+  useStore(app);
   const people = app.layers.filter((layer) => !layer.final);
   const known = (layer) => html`
     <button onClick=${() => close(layer)}>
@@ -72,4 +72,4 @@ function Who({ app, close }) {
     <${JoinForm} project=${app.project} label="Start" close=${close} />`;
 }
 
-export const askLayer = (app, options) => ask("Who is annotating?", Who, { app, ...options });
+export const askLayer = (app, options) => app.ask("Who is annotating?", Who, options);

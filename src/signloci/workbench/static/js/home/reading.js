@@ -35,10 +35,13 @@ function choicesFor(reading, { roles, points, ...simple }) {
 
 function Tiers({ reading, roles = new Map(), onChange }) {
   const options = [["", "Not read"], ...Object.entries(reading.roles ?? {})];
-  const row = ({ name, signer, annotations = 0, examples = [], reason, read_as: role = "" }) => {
+  const row = ({ name, signer, annotations = 0, examples = [], reason, ...tier }) => {
+    const { read_as: role = "", missed } = tier;
     const chosen = roles.get(name) ?? role;
+    const isOffered = options.some(([value]) => value === role);
+    const own = isOffered ? options : [...options, [role, capital(role.replaceAll("_", " "))]];
     return html`
-      <tr key=${name} class=${classes("", { unread: !chosen && annotations > 0 })}>
+      <tr key=${name} class=${classes("", { unread: !chosen && missed })}>
         <th scope="row">
           ${name}
           <p class="muted small">${facts(signer && signerName(signer), count(annotations, "annotation"))}</p>
@@ -48,7 +51,7 @@ function Tiers({ reading, roles = new Map(), onChange }) {
           ${!chosen && reason && html`<p class="doubt small">${capital(reason)}</p>`}
         </td>
         <td>
-          <${Select} aria-label="Read ${name} as" options=${options} value=${chosen}
+          <${Select} aria-label="Read ${name} as" options=${own} value=${chosen}
             onChoose=${(value) => onChange(new Map([...roles, [name, value]]))} />
         </td>
       </tr>`;

@@ -132,13 +132,16 @@ function Opinions({ comparison }) {
     </section>`;
 }
 
+function NoQuestion({ found: { people, pairs } }) {
+  const missing =
+    (people.length < 2 && "Comparing needs two annotators' labels on this transcript") ||
+    (!pairs.some(({ scores }) => scores.points) && "No point has two annotators' answers yet");
+  return html`<${Empty} icon=${missing ? "person" : "check"} title=${missing || "Nobody disagrees"} />`;
+}
+
 export function Compare({ space, state: comparison }) {
   const { found, question } = comparison;
   if (!found) return html`<${Empty} icon="wait" title="Comparing…" />`;
-  const empty =
-    found.people.length < 2
-      ? html`<${Empty} icon="person" title="Comparing needs two annotators' labels on this transcript" />`
-      : html`<${Empty} icon="check" title="Nobody disagrees" />`;
   return html`
     <${Scores} found=${found} />
     <${Toolbar} comparison=${comparison} />
@@ -146,6 +149,6 @@ export function Compare({ space, state: comparison }) {
       question
         ? html`<${Context} space=${space} comparison=${comparison} />
           <${Opinions} comparison=${comparison} />`
-        : empty
+        : html`<${NoQuestion} found=${found} />`
     }`;
 }

@@ -65,7 +65,7 @@ function listen(space) {
   on("keydown", () => (isPointing = false), true);
   on("click", giveBack("button:not(.sign), a"), true);
   on("change", giveBack("select, [type=range], [type=checkbox]"));
-  on("keydown", (event) => handleKey(event, space.keys));
+  on("keydown", (event) => space.app.isSwitching || handleKey(event, space.keys));
   // Zooming moves the glosses.
   const keepInView = () => {
     document.querySelector(".context .current")?.scrollIntoView({ block: "nearest" });
