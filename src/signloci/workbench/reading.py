@@ -44,7 +44,7 @@ def checked(chosen: dict[str, Any], file: File) -> dict[str, Any]:
         if option == "convention" and value not in (*conventions.NAMES, file.choices.get(option)):
             raise SignlociError(f"The conventions are {', '.join(conventions.NAMES)}.")
         is_text = option in ("convention", "encoding") and isinstance(value, str)
-        if not is_text and not (is_list and option in (*ROLES, "points")):
+        if not is_text and not (is_list and option in (*ROLES, "points", "ignore")):
             raise SignlociError(f"{option[:40]!r} is not one of the choices, or has no such value.")
         kept[option] = value
     return kept

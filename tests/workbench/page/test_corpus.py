@@ -22,7 +22,7 @@ GATO = eafs.eaf_text(
             (1000, 1400, "DORMIR"),
             (2000, 2400, "SEÑALA"),
         ],
-        "Qx2": [(0, 2400, "duerme")],
+        "Qx2": [(0, 2400, "El gato duerme.")],
     }
 )
 # Two seconds of somebody standing still, as the Public DGS Corpus stores OpenPose.
@@ -103,7 +103,7 @@ def test_tiers_and_points_are_chosen_from_the_file_and_changed_later(owner, empt
     owner.link("Pick the points").click()
     expect(page.get_by_role("row", name="Qx1")).to_contain_text("GATO")
     page.get_by_label("Read Qx1 as").select_option("right")
-    page.get_by_label("Read Qx2 as").select_option("")
+    page.get_by_label("Read Qx2 as").select_option("")  # it was taken for a translation
     owner.button("Read it again").click()
     owner.sees("1 tier not read")
     owner.link("gato").click()
@@ -127,6 +127,21 @@ def test_tiers_and_points_are_chosen_from_the_file_and_changed_later(owner, empt
     owner.link("gato").click()
     owner.sees("1 done")
     assert labels and saved(empty, "Ana", "chain") == labels
+
+
+def test_changing_one_tier_leaves_the_others_as_they_were_read(owner, empty):
+    tiers = {
+        "main gloss": [(0, 400, "CAT"), (500, 900, "IX-3p:i")],
+        "English translation": [(0, 900, "That cat.")],
+        "Qx": [(0, 400, "kat")],
+    }
+    owner.drop({"cat.eaf": eafs.eaf_text(tiers)})
+    owner.link("Choose tiers").click()
+    owner.page.get_by_label("Read Qx as").select_option("mouthing")
+    owner.button("Read it again").click()
+    owner.sees("All labels are kept")
+    cat = empty.document(1).signs[0]
+    assert (cat.mouthing, cat.hand) == ("kat", "dominant")
 
 
 def test_edits_from_before_a_file_changed_reach_its_new_version(owner, empty):

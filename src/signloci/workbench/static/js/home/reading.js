@@ -9,6 +9,7 @@ import { capital, count, facts, fold, signerName } from "../ui/text.js";
 import { sizeOf, unreadTiers } from "./adding.js";
 
 const GLOSSES_SHOWN = 120;
+const GLOSS_ROLES = ["gloss", "right", "left"]; // naming one ends the search for all three
 const ENCODINGS = [
   ["", "Recognise it"],
   ["utf-8", "UTF-8"],
@@ -28,8 +29,15 @@ function choicesFor(reading, { roles, points, ...simple }) {
   if (points) choices.points = [...points];
   if (!roles) return choices;
   const roleOf = (tier) => roles.get(tier.name) ?? tier.read_as;
-  for (const role of Object.keys(reading.roles))
+  // What the person did not touch is left to the reader, which knows more than a role can say.
+  const given = [...roles.values()];
+  const isGiven = (role) =>
+    (GLOSS_ROLES.includes(role) ? GLOSS_ROLES : [role]).some((each) => given.includes(each));
+  for (const role of Object.keys(reading.roles).filter((each) => choices[each] || isGiven(each)))
     choices[role] = reading.tiers.filter((tier) => roleOf(tier) === role).map(({ name }) => name);
+  // A tier that is merely not named may be guessed again.
+  const ignored = new Map([...(choices.ignore ?? []).map((name) => [name, ""]), ...roles]);
+  choices.ignore = [...ignored.keys()].filter((name) => !ignored.get(name));
   return choices;
 }
 
