@@ -91,6 +91,8 @@ def test_the_signer_and_the_answer_stay_in_view_together(at_the_sample):
             wait_for(page, "body", BADGES_LIE_APART)
     assert_accessible(page)
     ana.view("Transcript")
+    shows(".camera.chosen", "[data-cursor]", ".referent-line")
+    page.set_viewport_size({"width": ZOOMED[0][0], "height": ZOOMED[0][1]})
     shows(".camera.chosen", "[data-cursor]", ".dock")
 
 
