@@ -152,7 +152,7 @@ def test_any_pattern_is_refused_clearly_or_works(pattern):
     ("text", "convention", "points"),
     [
         ("IX₁ SEE INDEX₃ₐ ＩＸ-2 [IX-a BOY]", "plain", "IX₁=1 INDEX₃ₐ=3 ＩＸ-2=2 [IX-a=3"),
-        ("PNT_1 [VOIR] PNT_toi", "lsf", "PNT_1=1 PNT_toi=2"),
+        ("PNT_1 [VOIR] PNT_toi [PNT[MOI]]", "lsf", "PNT_1=1 PNT_toi=2 [PNT[MOI]]=1"),
         ("IX(eu)[?] VER IX_você IX(1) DV(carro)", "libras", "IX(eu)[?]=1 IX_você=2 IX(1)=1"),
     ],
 )

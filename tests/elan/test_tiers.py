@@ -193,7 +193,7 @@ def test_a_language_in_a_name_is_no_hand(read, name):
 
 
 def test_a_tier_of_remarks_on_some_signs_is_no_rival_to_the_glosses(read):
-    document = read({"@_1_oik": [(0, 400, "@TWICE")], "ID_1_oik": ANA, "ID_1_vas": WEAK})
+    document = read({"@_1_oik": [(0, 400, "@TWICE")], "TN_1_oik": ANA, "TN_1_vas": WEAK})
     assert (who(document), document.unread) == (ONE, ["@_1_oik"])
 
 
@@ -351,3 +351,20 @@ def test_an_ignored_tier_or_column_is_not_guessed(tmp_path):
         assert not document.utterances[0].translations
         assert document.tier_reasons["Said"] == "you chose not to read it"
         assert "Said" in document.unread
+
+
+@pytest.mark.parametrize(
+    "names",
+    [("Gloss active", "Gloss passive"), ("glosa prawa", "glosa lewa"), ("ID_1_oik", "ID_1_vas")],
+)
+def test_hands_that_share_no_sign_are_still_one_signer(tmp_path, names):
+    path = make_eaf(tmp_path / "a.eaf", dict(zip(names, (ANA, BEN), strict=True)))
+    signs = signloci.read(path).signs
+    assert (len(signs), len({s.signer for s in signs}), len({s.hand for s in signs})) == (5, 1, 2)
+
+
+def test_unknown_words_do_not_make_two_signers_of_one_participant(tmp_path):
+    spans = {"Gloss jobb": ANA, "Gloss bal": BEN}
+    path = make_eaf(tmp_path / "a.eaf", spans, participants=dict.fromkeys(spans, "Ana"))
+    with pytest.raises(SignlociError, match="two hands of one signer, or two signers"):
+        signloci.read(path)

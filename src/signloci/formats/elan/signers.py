@@ -152,10 +152,11 @@ def check_participants(survey: TierSurvey, seats: Sequence[Seat]) -> None:
     """Names such as `Gloss 1` and `Gloss 2` say two signers, but one participant says one."""
     seen: dict[str, Seat] = {}
     for seat in seats:
-        doubtful = seat.signer and not seat.hand and not survey.is_named_by_corpus(seat.tier)
+        name = seat.signer or seat.guess
+        doubtful = name and not seat.hand and not survey.is_named_by_corpus(seat.tier)
         if doubtful and seat.tier.participant and survey.sample(seat.tier):
             first = seen.setdefault(seat.tier.participant, seat)
-            if first.signer != seat.signer:
+            if (first.signer or first.guess) != name:
                 raise _hands_or_signers(survey, first.tier, seat.tier)
 
 
