@@ -169,6 +169,8 @@ def _merge_twins(document: Document, weak: set[Sign], untimed: set[Utterance]) -
 
 def _merge_by_time(signs: list[Sign], weak: set[Sign]) -> Iterator[Sign]:
     """Closest pairs first, so that a repeated sign finds its own copy. Yields the copies."""
+    if weak.isdisjoint(signs):
+        return
     strong = _Track([sign for sign in signs if sign not in weak])
     pairs = [
         (shared, sign, copy)

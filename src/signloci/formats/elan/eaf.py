@@ -6,7 +6,7 @@ Where a time is not stated, it is worked out as ELAN shows it: the parts divide 
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -42,7 +42,12 @@ class Tier(NamedTuple):
 
 def strings(element: Element, path: str) -> list[str]:
     """The attribute values at an XPath, which is several times faster than visiting elements."""
-    return cast(list[str], element.xpath(path, smart_strings=False))
+    return cast(list[str], _compiled(path)(element))
+
+
+@cache
+def _compiled(path: str) -> etree.XPath:
+    return etree.XPath(path, smart_strings=False, regexp=False)
 
 
 class Eaf:
@@ -59,7 +64,6 @@ class Eaf:
         if len(self.tiers) != len(self.root.findall("TIER")):
             raise self.damaged("two tiers have the same name", "")
         self.notes: list[str] = []
-        self._counts: dict[str, int] = {}
         self._ids: dict[str, list[str]] = {}
         self._values: dict[str, list[str]] = {}
         self._times: dict[str, dict[str, Times]] = {}
@@ -98,7 +102,7 @@ class Eaf:
         """The text of each annotation, in the order of `ids`."""
         if tier.name not in self._values:
             values = [value.text or "" for value in tier.element.iter("ANNOTATION_VALUE")]
-            if len(values) != self._count(tier):
+            if not self._is_whole(tier, values):
                 inner = tier.element.iterfind("ANNOTATION")
                 values = [annotation.findtext("*/ANNOTATION_VALUE", "") for annotation in inner]
             self._values[tier.name] = values
@@ -141,14 +145,14 @@ class Eaf:
         self.__dict__.pop("_slot_before", None)
         self._times.clear()
 
-    def _count(self, tier: Tier) -> int:
-        if tier.name not in self._counts:
-            self._counts[tier.name] = int(cast(float, tier.element.xpath("count(ANNOTATION)")))
-        return self._counts[tier.name]
+    def _is_whole(self, tier: Tier, column: list[str]) -> bool:
+        """Whether `column` has something for each annotation. `len` counts XML comments too."""
+        size, element = len(column), tier.element
+        return size == len(element) or size == len(element.findall("ANNOTATION"))
 
     def _column(self, tier: Tier, attribute: str) -> list[str]:
         column = strings(tier.element, f"ANNOTATION/*/@{attribute}")
-        if len(column) != self._count(tier):
+        if not self._is_whole(tier, column):
             raise self.damaged(f"an annotation has no {attribute}", tier.name)
         if attribute == "ANNOTATION_ID" and len(set(column)) != len(column):
             raise self.damaged("two annotations have the same id", tier.name)

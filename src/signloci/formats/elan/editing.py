@@ -217,5 +217,5 @@ class Editor:
 
 def _highest(prefix: str, ids: str) -> int:
     """The highest number in ids such as `a12`, among those that ELAN's 32-bit counter can reach."""
-    numbers = map(int, re.findall(rf" {prefix}([0-9]{{1,10}})(?= )", f" {ids} "))
-    return max((number for number in numbers if number < 2_000_000_000), default=0)
+    under_two_billion = rf" {prefix}([01]?[0-9]{{1,9}})(?= )"
+    return max(map(int, re.findall(under_two_billion, f" {ids} ")), default=0)
