@@ -102,3 +102,9 @@ def test_role_shift_other_fields_and_what_was_not_read(read):
     assert read("story.xml", text, role_shift="eye brows").signs[0].role_shift == "up"
     with pytest.raises(SignlociError, match="no field 'RS' among 'main gloss'"):
         read("story.xml", text, role_shift="RS")
+
+
+def test_a_named_field_keeps_its_language_and_an_ignored_one_is_not_read(read):
+    document = read("story.xml", DATABASE, translation="English translation", ignore="POS")
+    assert document.utterances[0].translations == {"en": "The cat came."}
+    assert (document.signs[0].xpos, "POS" in document.unread) == ("", True)

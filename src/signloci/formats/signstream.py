@@ -104,6 +104,7 @@ class _Database:
             name: role
             for name in self.names.values()
             if (role := _ROLES.get(squeezed(name))) and role.holds not in replaced
+            if name not in options.ignore
         } | self.named
         self.tiers = {name: str(self.roles.get(name, "")) for name in self.names.values()}
         self.asked = [
@@ -123,7 +124,9 @@ class _Database:
             for asked in getattr(self.options, option):
                 if evidence.loose(asked) not in by_name:
                     raise self.refusal(*tiers.no_such("field", asked, option, self.names.values()))
-                named[by_name[evidence.loose(asked)]] = role
+                known = _ROLES.get(squeezed(asked), role)
+                is_as_known = known.holds == role.holds and not role.hand
+                named[by_name[evidence.loose(asked)]] = known if is_as_known else role
         return named
 
     def refusal(self, cause: str, remedy: str) -> tiers.TierError:
@@ -140,6 +143,8 @@ class _Database:
         for name, role in self.tiers.items():
             if role:
                 reason = "an option names it" if name in self.named else "its name says so"
+            elif name in self.options.ignore:
+                reason = tiers.IGNORED
             else:
                 reason = "signloci does not use this field" if name in used else "it is empty"
             document.tier_reasons[name] = reason
