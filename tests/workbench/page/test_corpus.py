@@ -3,12 +3,13 @@
 import csv
 import io
 import json
+import re
 
 import eafs
 import pytest
 from browser import assert_accessible
 from playwright.sync_api import expect
-from projects import add, make_video, saved, serving, story
+from projects import add, give, make_video, saved, serving, story, suggest
 
 from signloci import pipeline
 
@@ -60,6 +61,19 @@ def test_dropped_files_say_what_was_and_was_not_read(owner, tmp_path):
     owner.button("Remove cat").click()
     owner.button("Remove").click()
     owner.sees("None yet")
+
+
+def test_a_dropped_folder_is_added_with_its_subfolders(owner, tmp_path):
+    folder = tmp_path / "corpus"
+    make_video(folder / "videos" / "cat.webm", seconds=1)
+    (folder / "cat.eaf").write_text(CAT, "utf-8")
+    (folder / ".DS_Store").write_bytes(b"\0")
+    session = owner.page.context.new_cdp_session(owner.page)
+    data = {"items": [], "files": [str(folder)], "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        session.send("Input.dispatchDragEvent", {"type": step, "x": 300, "y": 300, "data": data})
+    expect(owner.page.locator(".added strong")).to_have_text(["cat.eaf", "cat.webm"])
+    owner.sees("Shown with cat")
 
 
 def test_adding_is_shown_and_does_not_interrupt_work_begun_meanwhile(owner):
@@ -214,6 +228,34 @@ def test_conflicts_with_a_file_edited_meanwhile_are_shown_side_by_side(owner, em
     expect(owner.sign(2)).to_contain_text("VERB ✓")
 
 
+def test_a_referent_typed_in_a_file_is_a_persons_and_its_drafts_are_the_models(owner, tmp_path):
+    document = story()
+    suggest(document)
+    pipeline.write(document, tmp_path / "story.eaf")
+    text = (tmp_path / "story.eaf").read_text("utf-8")
+    before, _, after = text.rpartition(">DOG1<")  # the last is the referent of the point after it
+    owner.drop({"story.eaf": f"{before}>Bello<{after}"})
+    owner.link("story").click()
+    owner.view("Transcript")
+    owner.sign(4).click()
+    line = owner.page.locator(".referent-line")
+    expect(line).to_contain_text("Bello")
+    expect(line).to_contain_text("Given by a person, in the file")
+    expect(line).not_to_contain_text("sure")
+    expect(owner.sign(4)).not_to_contain_class("suggested")
+    owner.view("Translations")
+    expect(owner.page.get_by_role("textbox")).to_have_value("Ein Entwurf des Modells.")
+    owner.sees("0 of 1 checked")
+
+
+def test_a_transcript_with_only_a_corrected_tag_cannot_be_removed(owner, empty):
+    add(empty, story("first"), story("second"))
+    give(empty, "Ben", upos={1: "VERB"})
+    owner.page.reload()
+    expect(owner.button("Remove second")).to_be_visible()
+    expect(owner.button("Remove first")).to_have_count(0)
+
+
 def test_searching_the_corpus_opens_each_hit_at_its_sign(owner, empty):
     page = owner.page
     add(empty, story("first"), story("second"))
@@ -242,6 +284,7 @@ def test_searching_the_corpus_opens_each_hit_at_its_sign(owner, empty):
 def test_retraining_shows_its_scores_and_can_be_undone(owner, empty):
     page = owner.page
     add(empty, pipeline.demo_document(), annotate=pipeline.annotate)
+    give(empty, "Ana", upos=dict.fromkeys(range(47), "NOUN"))
     owner.link("invented-sample").click()
     owner.view("List")
     page.get_by_label("Tick all").check()
@@ -252,6 +295,8 @@ def test_retraining_shows_its_scores_and_can_be_undone(owner, empty):
     owner.view("Learning")
     owner.button("Retrain").click()
     expect(page.get_by_role("row", name="Right referent")).to_be_visible(timeout=120_000)
+    scores = page.get_by_role("row", name="Right part of speech").locator("td strong")
+    expect(scores).to_have_text([re.compile(r"\d\.\d%")] * 2)
     assert_accessible(page)
     owner.button("Undo it").click()
     expect(owner.button("Undo it")).to_have_count(0)

@@ -236,6 +236,17 @@ def test_the_list_filters_and_accepts_what_was_seen_together(ana, project):
     ana.is_asked_about(2)
 
 
+def test_the_queue_goes_on_past_a_point_that_was_accepted_in_the_list(ana):
+    ana.view("List")
+    ana.page.locator('tr[data-at="14"]').get_by_role("checkbox").check()
+    ana.button("Accept 1 suggestion").click()
+    ana.view("Points")
+    ana.is_asked_about(4)
+    ana.goes_home()
+    ana.sees("1 of 5 done")
+    expect(ana.button("Remove story")).to_have_count(0)
+
+
 def test_answering_from_the_cast_and_merging_and_renaming_in_it(ana, project):
     page = ana.page
     ana.button("Cast").click()

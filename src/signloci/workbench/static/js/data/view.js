@@ -73,6 +73,13 @@ class View extends Store {
     return this.labels(sign).by?.[field] ?? "";
   }
 
+  /** Who said what a sign refers to. In a file, a person answers a point by typing its referent. */
+  linkedBy(sign) {
+    const by = this.by(sign, "chain");
+    const isTyped = this.point(sign).state === "done" && ["", "model"].includes(by);
+    return isTyped ? this.by(sign, "referent") : by;
+  }
+
   can(sign, action) {
     return this.labels(sign).can?.includes(action) ?? false;
   }

@@ -29,6 +29,7 @@ export class Queue {
   #trail = []; // the points that were shown, for going back and forward
   #place = -1; // in the trail
   #isRevisiting = false;
+  #wasLeftOpen = false; // the person went to another page before answering
   begun = new Map(); // answers that are not saved, by point
   sign = null; // the point that is asked about; none at the end of the queue
   cursor = null; // a sign, or a word as text
@@ -90,11 +91,22 @@ export class Queue {
   /** An address, or the browser's Back and Forward, lead here. */
   open(sign) {
     if (this.order !== orderOf(this.view)) this.#sort();
-    const point = sign?.isPoint ? sign : (this.sign ?? this.#nextOpen(-1));
+    const isAnsweredMeanwhile = this.#wasLeftOpen && this.#isDone;
+    const own = isAnsweredMeanwhile ? null : this.sign;
+    const point = sign?.isPoint ? sign : (own ?? this.#nextOpen(-1));
+    this.#wasLeftOpen = false;
     const step = [0, -1, 1].find((each) => point && this.#trail[this.#place + each] === point);
     if (step === undefined) return this.visit(point);
     this.#place += step;
     this.#show(point);
+  }
+
+  close() {
+    this.#wasLeftOpen = Boolean(this.sign) && !this.#isDone;
+  }
+
+  get #isDone() {
+    return this.view.states()(this.sign) === "done";
   }
 
   /** The timeline, the map and the cast lead here. */
@@ -258,8 +270,7 @@ export class Queue {
 
   /** An answer from the file is not this layer's to take back. */
   get mayTakeBack() {
-    const { sign, view } = this;
-    return view.states()(sign) === "done" && view.by(sign, "chain") !== "file";
+    return this.#isDone && this.view.linkedBy(this.sign) !== "file";
   }
 
   /** The point is open again, as if it had never been answered. */

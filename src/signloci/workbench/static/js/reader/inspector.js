@@ -41,7 +41,7 @@ function Label({ space, reader, field }) {
 }
 
 function Referent({ view, sign, entity }) {
-  const by = view.by(sign, "chain");
+  const by = view.linkedBy(sign);
   const isOpen = ["", "model"].includes(by);
   const { confidence, reason } = (isOpen && view.point(sign).choices?.[0]) || {};
   const sureness = confidence != null && `${percent(confidence)} sure`;

@@ -34,7 +34,7 @@ export function translationOf(line, language) {
  */
 export function Gloss({ space, sign, looks, label, isCursor, hasBadge = true, children, ...rest }) {
   const entity = space.view.entityOf(sign);
-  const by = space.view.by(sign, "chain");
+  const by = space.view.linkedBy(sign);
   const gloss = glossOf(sign, space.showsSecondGlosses);
   const other = gloss === sign.gloss ? sign.second : sign.gloss;
   const title = [other, entity && `${entity.title}: ${AUTHORS[by]}`].filter(Boolean).join("\n");
