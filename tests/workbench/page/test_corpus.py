@@ -231,6 +231,7 @@ def test_conflicts_with_a_file_edited_meanwhile_are_shown_side_by_side(owner, em
 def test_a_referent_typed_in_a_file_is_a_persons_and_its_drafts_are_the_models(owner, tmp_path):
     document = story()
     suggest(document)
+    document.utterances[0].drafts = {"de": "Ein Entwurf."}
     pipeline.write(document, tmp_path / "story.eaf")
     text = (tmp_path / "story.eaf").read_text("utf-8")
     before, _, after = text.rpartition(">DOG1<")  # the last is the referent of the point after it
@@ -244,7 +245,7 @@ def test_a_referent_typed_in_a_file_is_a_persons_and_its_drafts_are_the_models(o
     expect(line).not_to_contain_text("sure")
     expect(owner.sign(4)).not_to_contain_class("suggested")
     owner.view("Translations")
-    expect(owner.page.get_by_role("textbox")).to_have_value("Ein Entwurf des Modells.")
+    expect(owner.page.get_by_role("textbox")).to_have_value("Ein Entwurf.")
     owner.sees("0 of 1 checked")
 
 
