@@ -1,12 +1,15 @@
 """Suggestions that follow corrections, retraining, and a language model beside the tracker."""
 
+import shutil
 import time
+from pathlib import Path
 
 import fake_llm
 import pytest
 from projects import Study, give
 
 from signloci import pipeline
+from signloci.coref.loci.model import SHIPPED
 
 # Invented. Nothing but a person's word says that these points mean the tree.
 LINE = "TREE IX-3p:a MAN IX-3p:b WALK\nIX-3p:a TALL\nIX-3p:a GREEN\n"
@@ -40,6 +43,17 @@ def test_later_suggestions_follow_a_correction_at_once_and_its_undoing(study):
     assert study.tab("Ben").point(7)["choices"][0]["title"] == "TREE"
     ana.do("undo", edit=answer)
     assert {part: ana.view[part] for part in before} == before
+
+
+def test_suggestions_of_ones_own_resolver_follow_on_another_day_and_in_an_export(tmp_path):
+    own = Path(shutil.copy(SHIPPED, tmp_path / "own.resolver"))
+    with Study(tmp_path / "study.signloci", resolver=str(own)) as study:
+        study.upload("tree.txt", LINE)
+    own.unlink()
+    with Study(study.path) as study:
+        (ana := study.tab()).do("answer", point=1, signs=[4])
+        assert ana.point(7)["choices"][0]["title"] == "WALK"
+        assert study.export(tmp_path / "out.csv").signs[7].referent == "WALK"
 
 
 def test_retraining_shows_held_out_scores_moves_no_label_and_is_undone(study, tmp_path):

@@ -34,7 +34,6 @@ class Models:
         self._project = project
         self._asked = {stage: model for stage, model in asked.items() if model is not None}
         self._folder = TemporaryDirectory(prefix="signloci-")
-        self._resolvers: dict[str, Any] = {name: name for name in coref.RESOLVERS}
         self._use(self._learned() | self._asked)
         for name in {file.choices.get("convention") for file in project.files()} - {None}:
             with suppress(SignlociError):  # a user's own may have moved; it is asked for if needed
@@ -44,14 +43,19 @@ class Models:
         self._folder.cleanup()
 
     def _learned(self) -> dict[str, Any]:
-        query = "SELECT id, resolver, tagger FROM models ORDER BY id DESC LIMIT 1"
+        query = "SELECT resolver, tagger FROM models ORDER BY id DESC LIMIT 1"
         found = {}
-        for key, *contents in self._project.database.rows(query):
+        for contents in self._project.database.rows(query):
             for stage, content in zip(("resolver", "tagger"), contents, strict=True):
                 if content:
-                    found[stage] = Path(self._folder.name, f"{stage}-{key}")
-                    files.write_chunks(found[stage], [content])
+                    found[stage] = self._as_file(content)
         return found
+
+    def _as_file(self, content: bytes) -> Path:
+        path = Path(self._folder.name, sha256(content))
+        if not path.exists():
+            files.write_chunks(path, [content])
+        return path
 
     def _use(self, models: dict[str, Any]) -> None:
         self._models = models = {"resolver": "loci"} | models
@@ -62,8 +66,6 @@ class Models:
             from signloci import translation
 
             models["translator"] = translation.load(models["translator"])
-        if self.names["resolver"] != "llm":  # which is too slow to ask again after each edit
-            self._resolvers[self.names["resolver"]] = models["resolver"]
 
     def use_learned(self) -> None:
         """After a retraining, or its undoing. A language model that was asked for stays."""
@@ -71,10 +73,18 @@ class Models:
         self._use(self._asked | self._learned() | kept)
 
     def follower(self, transcript: int) -> stages.Stage | None:
-        """The resolver that made a transcript's suggestions, if it can be run after each edit."""
+        """The resolver that made a transcript's suggestions, to be run again after each edit.
+
+        A language model is too slow for that.
+        """
         had = self._project.models_of(transcript)
-        resolver = self._resolvers.get(had.get("resolver", ""))
-        return coref.stage(resolver, retag="tagger" not in had) if resolver else None
+        name, retag = had.get("resolver", ""), "tagger" not in had
+        if name in coref.RESOLVERS:
+            return coref.stage(name, retag=retag)
+        query = "SELECT content FROM resolvers WHERE sha256 = ?"
+        for (content,) in self._project.database.rows(query, name):
+            return coref.stage(self._as_file(content), retag=retag)
+        return None
 
     def annotate(self, document: Document) -> None:
         """A tagger that the project has learned is for the convention that it learned."""
@@ -83,6 +93,10 @@ class Models:
         if learned and learned.convention != document.convention:
             del models["tagger"]
         pipeline.annotate(document, **models)
+        if (name := self.names["resolver"]) not in (*coref.RESOLVERS, "llm"):
+            content = Path(models["resolver"]).read_bytes()
+            query = "INSERT OR IGNORE INTO resolvers VALUES (?, ?)"
+            self._project.database.rows(query, name, content)
 
     def suggest(self, document: Document, numbers: Numbers | None = None) -> None:
         """Annotate. With `numbers`, no new chain takes an id that some layer has for another."""

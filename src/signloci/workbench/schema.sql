@@ -158,3 +158,9 @@ CREATE TABLE models (
     resolver BLOB,  -- model files; NULL where the one that `serve` was given is used
     tagger BLOB
 );
+
+-- Each resolver file that has made suggestions, so that they follow corrections on any later day.
+CREATE TABLE resolvers (
+    sha256 TEXT PRIMARY KEY,  -- as `transcripts.models` names it
+    content BLOB NOT NULL
+);
