@@ -1,4 +1,4 @@
-"""The project's file, and projects of version 1."""
+"""The project's file, and frozen projects of each version."""
 
 import gzip
 import json
@@ -21,11 +21,14 @@ EXPORTED = json.loads((FROZEN / "version-1.json").read_text("utf-8"))
 """By layer, transcript and sign: what the release that made the project exported as a person's."""
 
 
+def thawed(version, path):
+    path.write_bytes(gzip.decompress((FROZEN / f"version-{version}.signloci.gz").read_bytes()))
+    return path
+
+
 @pytest.fixture
 def old(tmp_path):
-    path = tmp_path / "old.signloci"
-    path.write_bytes(gzip.decompress((FROZEN / "version-1.signloci.gz").read_bytes()))
-    return path
+    return thawed(1, tmp_path / "old.signloci")
 
 
 def rows(path, query):
@@ -115,6 +118,37 @@ def test_a_migrated_project_keeps_pose_and_the_elan_files_other_tiers(tmp_path):
         point = study.export(tmp_path / "out.eaf", "Ana").signs[2]
     assert (point.referent, point.confidence, point.label("words")) == ("the cat", 0.5, "Katze")
     assert list(eafs.values(tmp_path / "out.eaf", "Notes").values()) == ["invented"]
+
+
+def state_of(study, folder):
+    """All that people did, by layer and transcript. No model has a say in it."""
+    found = {}
+    for person in study.project.team.present():
+        for each in study.project.transcripts():
+            out = folder / f"{person.name}-{each.name}.jsonl"
+            document = study.export(out, person.name, drafts=False, transcript=each.id)
+            tab = study.tab(person.name, each.id)
+            found[f"{person.name}, {each.name}"] = {
+                "labels": checked(document),
+                "translations": [one.reworded for one in document.utterances if one.reworded],
+                "points": " ".join(point["state"] for point in tab.view["points"].values()),
+                "conflicts": sorted(map(list, tab.conflicts())),
+            }
+    return found
+
+
+def test_a_version_2_project_opens_whole_and_work_goes_on(tmp_path):
+    """The sample is invented. Its table had a sign GREEN, which was tagged and then deleted."""
+    with Study(thawed(2, tmp_path / "study.signloci")) as study:
+        assert state_of(study, tmp_path) == json.loads((FROZEN / "version-2.json").read_bytes())
+        people = [(e.name, e.blind, e.removed) for e in study.project.team.everybody()]
+        assert people[1:3] == [("Ben", True, False), ("Cy", False, True)]
+        assert study.export(tmp_path / "cy.eaf", "Cy").signs[9].upos == "X"
+        assert study.http.get("/api/transcripts/1/comparison").json()["counts"] == {"chain": 1}
+        assert study.project.heading(1).media[0].file_name == "camera.mp4"
+        assert study.project.tracks.load(1).keys() == {"A", "B"}
+        study.upload("table.csv", "gloss\nTREE\nIX-3p\nTALL\nGREEN\nOLD\nFALL\n", replace=2)
+        assert study.tab(transcript=2).sign(3)["by"]["upos"] != "model"
 
 
 def test_a_newer_project_is_refused_and_left_alone(project, cli):
