@@ -20,9 +20,10 @@ from signloci.workbench.store import Project
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 import projects
 
-ANSWERS = 100
+ANSWERS = 40
 PAUSE = 0.5  # seconds, as when a person accepts points that they have read
 TRANSCRIPTS = 400
+SEARCH = "layers/1/search?q=index"
 
 
 @contextmanager
@@ -78,9 +79,8 @@ def cases(data, scratch):
         timed = {
             "serve a transcript and its labels": partial(first_requests, path, *opening),
             "save an answer, p95": partial(answer_points, path, 1),
-            "save an answer, ten people at two a second each, p95": partial(
-                answer_points, path, 10
-            ),
+            "save an answer, ten people at once, p95": partial(answer_points, path, 10),
+            "first search": partial(first_requests, path, SEARCH),
         }
         for work, run in timed.items():
             yield Case(work, "web", size, run, self_timed=True)
@@ -92,6 +92,6 @@ def cases(data, scratch):
         for transcript in project.transcripts():
             for name in ("Ana", "Ben", "Cy"):
                 projects.give(project, name, transcript.id, upos={0: "X"})
-    for work, address in ("list the project", "project"), ("first search", "layers/1/search?q=dog"):
+    for work, address in ("list the project", "project"), ("first search", SEARCH):
         run = partial(first_requests, path, address)
         yield Case(work, "web", f"{TRANSCRIPTS} transcripts", run, self_timed=True)
