@@ -3,9 +3,9 @@
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from msgspec import Struct
 
@@ -20,6 +20,7 @@ from signloci.workbench.exported import Exports
 from signloci.workbench.layers import Stack
 from signloci.workbench.models import Models
 from signloci.workbench.outline import Outline
+from signloci.workbench.scratch import as_bytes
 from signloci.workbench.store import Project, Transcript
 from signloci.workbench.team import Annotator
 
@@ -197,12 +198,9 @@ class Export:
         return names
 
     def write(
-        self, output: Path, *, is_folder: bool, overwrite: bool = False, is_kept: bool = True
+        self, output: Path, *, is_folder: bool, overwrite: bool = False
     ) -> Iterator[tuple[Path, list[str]]]:
-        """Each file as it is written, and what to tell the user about the one that it replaced.
-
-        The project remembers what it wrote to a file that `is_kept` where it is.
-        """
+        """Each file as it is written, and what to tell the user about the one that it replaced."""
         if not is_folder and not self.fits_one_file:
             raise SignlociError(
                 f"an ELAN file holds one transcript, and there are {len(self._transcripts)}.",
@@ -212,16 +210,22 @@ class Export:
         each = {output / name: [transcript] for name, transcript in self._named().items()}
         for path, transcripts in (each if is_folder else {output: self._transcripts}).items():
             pipeline.refuse_to_overwrite(self._project.database.path, path)
-            backup, notes = self._write(transcripts, path, overwrite, is_kept=is_kept)
+            if self._to == "html":
+                backup, notes = self._write(transcripts, path), list[str]()
+            else:
+                backup, notes = self._write_merged(transcripts, path, overwrite)
             kept = f"The earlier file held work that this one lacks. It is kept as {backup}."
             yield path, [*notes, kept] if backup else notes
 
-    def _write(
-        self, transcripts: list[Transcript], path: Path, overwrite: bool, *, is_kept: bool
+    def _write(self, transcripts: list[Transcript], path: Path) -> Path | None:
+        """A download or a report, of which the project keeps no record. Returns any backup."""
+        return pipeline.write(self._documents(transcripts), path, frames=self._frames)
+
+    def _write_merged(
+        self, transcripts: list[Transcript], path: Path, overwrite: bool
     ) -> tuple[Path | None, list[str]]:
+        """With what people changed in the file since. The project remembers what it wrote."""
         documents = self._documents(transcripts)
-        if self._to == "html" or not is_kept:
-            return pipeline.write(documents, path, overwrite=overwrite, frames=self._frames), []
         exports = [Exports(self._project, transcript, path) for transcript in transcripts]
         labels, notes = [], list[str]()
 
@@ -250,13 +254,13 @@ class Export:
         alone = len(self._transcripts) == 1
         stem = self._transcripts[0].name if alone else self._project.database.path.stem
         name = f"{stem}-{self._person.name}"
-        with TemporaryDirectory(prefix="signloci-") as temporary:
-            folder = Path(temporary, "export")
-            if self.fits_one_file:
-                [(path, _)] = self.write(
-                    folder / file_name(name, self._to), is_folder=False, is_kept=False
-                )
-                return path.name, path.read_bytes()
-            list(self.write(folder, is_folder=True, is_kept=False))
-            archive = Path(shutil.make_archive(str(folder), "zip", folder))
-            return file_name(name, "zip"), archive.read_bytes()
+        if self.fits_one_file:
+            name = file_name(name, self._to)
+            return name, as_bytes(name, partial(self._write, self._transcripts))
+        return file_name(name, "zip"), as_bytes("export.zip", self._write_archive)
+
+    def _write_archive(self, path: Path) -> None:
+        folder = path.with_suffix("")
+        for name, transcript in self._named().items():
+            self._write([transcript], folder / name)
+        shutil.make_archive(str(folder), "zip", folder)

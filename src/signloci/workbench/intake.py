@@ -2,10 +2,9 @@
 
 import re
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
 from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -19,6 +18,7 @@ from signloci.support import files
 from signloci.support.errors import SignlociError
 from signloci.workbench.models import Models
 from signloci.workbench.refusals import Conflict
+from signloci.workbench.scratch import as_file
 from signloci.workbench.store import File, Project, Transcript, sha256
 from signloci.workbench.versions import UNRELATED, Update
 
@@ -43,24 +43,6 @@ def read_options(choices: Choices) -> dict[str, Any]:
     if ticked := options.pop("points", ()):
         options["point"] = [*options.get("point", ()), *map(re.escape, ticked)]
     return options
-
-
-@contextmanager
-def as_file(name: str, content: bytes) -> Iterator[Path]:
-    """In an empty folder, so that it can refer to nothing else. Errors name it as its user did."""
-    with TemporaryDirectory(prefix="signloci-") as folder:
-        path = Path(folder, files.safe_name(name))
-        try:
-            path.write_bytes(content)
-        except OSError as error:
-            raise SignlociError(f"cannot be stored ({error.strerror}).", path=name) from None
-        try:
-            yield path
-        except SignlociError as error:
-            error.path = name
-            error.cause = error.cause.replace(str(path), name)
-            error.remedy = error.remedy.replace(str(path), name)
-            raise
 
 
 def read(name: str, content: bytes, choices: Choices) -> list[Document]:
@@ -269,9 +251,9 @@ class Intake:
         update: Update | None,
     ) -> Added:
         project = self._project
-        if old and not (update and last):
-            return Added(document, old.id, old.name, "same")
-        if old and update and last:
+        if old:
+            if not (update and last):
+                return Added(document, old.id, old.name, "same")
             added = Added(document, old.id, old.name, "updated", update.store(last.sha256))
         else:
             name = f"{subfolder}/{document.name}" if subfolder.parts else document.name

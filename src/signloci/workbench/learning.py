@@ -3,8 +3,6 @@
 import threading
 from collections import Counter
 from collections.abc import Callable
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import msgspec
@@ -21,6 +19,7 @@ from signloci.workbench.models import Models
 from signloci.workbench.outline import copy_of
 from signloci.workbench.reading import for_the_page
 from signloci.workbench.refusals import Conflict
+from signloci.workbench.scratch import as_bytes
 from signloci.workbench.store import Project
 from signloci.workbench.team import Annotator
 
@@ -119,12 +118,6 @@ class Learning:
         )
 
 
-def _saved(save: Callable[[Path], object]) -> bytes:
-    with TemporaryDirectory(prefix="signloci-") as folder:
-        save(path := Path(folder, "model"))
-        return path.read_bytes()
-
-
 def _resolver(documents: list[Document]) -> _Trained:
     from signloci.coref.loci import retraining
 
@@ -141,7 +134,7 @@ def _resolver(documents: list[Document]) -> _Trained:
         else:
             result.note = "There are too few answers to hold any out for a score."
         results.append(result)
-    return _Trained(results, _saved(refit.save))
+    return _Trained(results, as_bytes("model", refit.save))
 
 
 def _tagger(documents: list[Document]) -> _Trained:
@@ -169,7 +162,7 @@ def _tagger(documents: list[Document]) -> _Trained:
     result.before, result.after = (
         100 * right[key] / result.held_out for key in ("before", "after")
     )
-    return _Trained([result], _saved(tagging.train(documents, column="upos").save))
+    return _Trained([result], as_bytes("model", tagging.train(documents, column="upos").save))
 
 
 def _score(documents: list[Document], held: list[tuple[int, int, str]]) -> Counter[str]:

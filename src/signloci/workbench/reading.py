@@ -7,15 +7,15 @@ from typing import Any
 
 from signloci import conventions
 from signloci.document import Document, Kind
-from signloci.formats.options import ReadOptions
 from signloci.formats.tiers import TierError, TierInfo
 from signloci.pipeline.reading import tiers_of
 from signloci.support.errors import SignlociError
 from signloci.workbench import intake
 from signloci.workbench.intake import Added
+from signloci.workbench.scratch import as_file
 from signloci.workbench.store import File, Project
 
-_ROLES = {
+ROLES = {
     "gloss": "Glosses",
     "right": "Right hand",
     "left": "Left hand",
@@ -26,7 +26,6 @@ _ROLES = {
     "utterance": "Utterances",
     "role_shift": "Role shift",
 }
-ROLES = {role: words for role, words in _ROLES.items() if role in ReadOptions.__struct_fields__}
 
 _GLOSSES_LISTED = 5_000
 _ABOUT_OPTIONS = re.compile(
@@ -71,7 +70,7 @@ def report(project: Project, file: File, added: Sequence[Added] = ()) -> dict[st
         documents = documents or intake.read(file.name, content, file.choices)
     except SignlociError as error:
         problem = problem_of(error)
-    with intake.as_file(file.name, content) as path:
+    with as_file(file.name, content) as path:
         tiers = tiers_of(path, file.choices.get("encoding", ""))
     status = {each.id: each.status for each in added}
     by_name = {document.name: document for document in documents}

@@ -4,8 +4,6 @@ import re
 import threading
 import unicodedata
 from collections.abc import Collection, Iterable
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -15,6 +13,7 @@ from signloci.corpus.tables import Corpus
 from signloci.support.errors import SignlociError
 from signloci.workbench.export import layer_document
 from signloci.workbench.models import Models
+from signloci.workbench.scratch import as_bytes
 from signloci.workbench.store import Project, Transcript
 from signloci.workbench.team import Annotator
 
@@ -112,7 +111,6 @@ class Index:
             "left": row["left"] or "",
             "match": row["hit"] or "",
             "right": row["right"] or "",
-            "found_in": row.get("found_in", "query"),
         }
 
     def _find(
@@ -178,6 +176,4 @@ def _as_query(text: str, place: str) -> str:
 def _saved(frames: Iterable[pl.DataFrame], to: str) -> bytes:
     if to not in saving.TABLES:
         raise SignlociError(f"A table is saved as .{' .'.join(saving.TABLES)}, not as {to[:20]!r}.")
-    with TemporaryDirectory(prefix="signloci-") as folder:
-        saving.save(frames, path := Path(folder, f"table.{to}"))
-        return path.read_bytes()
+    return as_bytes(f"table.{to}", lambda path: saving.save(frames, path))

@@ -85,13 +85,12 @@ def _question(found: Comparison, topic: Topic) -> dict[str, Any]:
         }
         for each in topic.opinions
     ]
-    in_final = (
-        ""
-        if topic.final is None
-        else "Another answer"
-        if topic.field == "chain"
-        else topic.final.value
-    )
+    if topic.chosen is not None:
+        in_final = opinions[topic.chosen]["title"]
+    elif topic.final is None:
+        in_final = ""
+    else:
+        in_final = "Another answer" if topic.field == "chain" else topic.final.value
     return {
         "id": _id(topic),
         "basis": _basis(topic),
@@ -102,7 +101,7 @@ def _question(found: Comparison, topic: Topic) -> dict[str, Any]:
         "title": outline.sign(sign).describe() if sign else "",
         "state": topic.state,
         "chosen": topic.chosen,
-        "final": in_final if topic.chosen is None else opinions[topic.chosen]["title"],
+        "final": in_final,
         "opinions": opinions,
     }
 
@@ -127,10 +126,9 @@ def _title(found: Comparison, topic: Topic, opinion: Opinion) -> str:
     if entity is None:
         return "Taken back"
     if not isinstance(entity, Shared):
-        is_point = topic.field == "chain" and outline.is_point(topic.item)
-        return entity or (
-            "No referent" if is_point else "In no chain" if topic.field == "chain" else "Empty"
-        )
+        if topic.field != "chain":
+            return entity or "Empty"
+        return "No referent" if outline.is_point(topic.item) else "In no chain"
     if entity.signer is not None:
         return outline.title(name_of(entity.signer))
     names = [label.value for layer, label in found.names(entity).items() if layer in opinion.layers]
@@ -228,15 +226,13 @@ class _Final:
             return
         if isinstance(entity, Shared):
             for sign in _anchors(found, topic, opinion):
-                is_disputed = len(topics[f"chain {sign}"].opinions) > 1 and found.outline.is_point(
-                    sign
-                )
+                has_rivals = len(topics[f"chain {sign}"].opinions) > 1
+                is_disputed = has_rivals and found.outline.is_point(sign)
                 if not is_disputed and not edit.own("chain", sign):
                     edit.join([sign], self._id(entity))
             names = {each._replace(edit=0) for each in found.names(entity).values()}
-            if len({each.value for each in names}) == 1 and not edit.own(
-                ENTITY_NAME, self._id(entity)
-            ):
+            has_one_name = len({each.value for each in names}) == 1
+            if has_one_name and not edit.own(ENTITY_NAME, self._id(entity)):
                 edit.wanted[ENTITY_NAME, self._id(entity)] = max(names)
         for field in (*OF_ANSWER, "word_places") if found.outline.is_point(topic.item) else ():
             said = (found.layers[layer][field].get(topic.item) for layer in opinion.layers)
