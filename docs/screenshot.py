@@ -14,6 +14,7 @@ from people import Person  # noqa: E402
 from projects import add, serving  # noqa: E402
 
 ANSWERED = 7  # the next point has no noun beside it, so its locus matters
+WINDOW = {"viewport": {"width": 1366, "height": 784}, "device_scale_factor": 1.5}
 
 
 def answer_some_points(ana):
@@ -27,6 +28,6 @@ def answer_some_points(ana):
 
 with TemporaryDirectory() as folder, Project(Path(folder, "demo"), create=True) as project:
     add(project, pipeline.demo_document(), annotate=pipeline.annotate)
-    with serving(project) as server, opened(chromium(), device_scale_factor=1.5) as page:
+    with serving(project) as server, opened(chromium(), **WINDOW) as page:
         answer_some_points(Person(page).start(server.link()))
         page.screenshot(path=HERE / "workbench.png")

@@ -135,5 +135,8 @@ def test_two_signers_or_none_named_are_a_disagreement(project, server, page, bro
     olga.view("Compare")
     olga.sees("Disagreement 1 of 2")
     expect(page.locator(".candidate strong")).to_have_text(["Signer A", "Signer B"])
+    page.set_viewport_size({"width": 1024, "height": 520})
+    for name in "Ana", "Ben":
+        expect(page.locator(".opinions").get_by_text(name)).to_be_visible()
     olga.press("k")
     expect(page.locator(".candidate strong")).to_have_text(["Signer A", "Not named"])
