@@ -91,6 +91,7 @@ def test_short_western_lists_need_no_option(text):
         ("cp1251", "КОШКА СПАТЬ"),
         ("koi8-r", "кошка IX"),
         ("cp1253", "ΓΑΤΑ IX ΣΠΙΤΙ"),
+        ("cp1254", "BEN OKUL GİTMEK ÖĞRETMEN IX ŞİMDİ"),
         ("cp1255", "חתול IX בית"),
         ("cp1256", "قطة IX بيت"),
         ("cp932", "猫 IX 寝る"),

@@ -20,7 +20,7 @@ _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 _WESTERN = "cp1252"
 # Offered to the detector only so that it can rule Western out. Among these it often errs.
 _OTHER_SCRIPTS = (
-    *("cp1250", "cp1251", "koi8-r", "cp1253", "cp1255", "cp1256", "cp874"),
+    *("cp1250", "cp1251", "koi8-r", "cp1253", "cp1254", "cp1255", "cp1256", "cp874"),
     *("cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949"),
 )
 # How other scripts look when read as Western: accents in a row, or symbols within a word.
@@ -28,13 +28,17 @@ _GARBLED = re.compile(
     r"(?!(.)\1\1)[À-ÿ]{3}|[ÂÃâ][^\0-\x7fÀ-ÿ]|[^\0-\x7fÀ-ÿŒœŠšŽžŸ‘’“”„«»‹›–—…•€¡¿ªº°´·©®§\xa0\xad]"
     r"|\w[„¿¡]\w"
 )
-_CENTRAL = re.compile(f"{_GARBLED.pattern}|[ÆæÌìØø]")  # also Ć, Ě and Ř, which are letters in both
+# Latin code pages have other letters in the places of these: Ć, Ě and Ř; Ğ, İ and Ş.
+_GARBLED_LATIN = {
+    name: re.compile(f"{_GARBLED.pattern}|[{letters}]")
+    for name, letters in {"cp1250": "ÆæÌìØø", "cp1254": "ÐðÝýÞþ"}.items()
+}
 # The detector knows running text, and glosses are in capitals. Most code pages agree on these.
 _TO_SMALL = bytes.maketrans(bytes(range(0xC0, 0xDF)), bytes(range(0xE0, 0xFF)))
 _ENCODING_REMEDY = (
     "Save the file as UTF-8, or name its encoding: --encoding cp1251 for Cyrillic, cp1250 Central "
-    "European, cp1253 Greek, cp1255 Hebrew, cp1256 Arabic, cp932 Japanese, cp949 Korean, "
-    "gbk Chinese, cp1252 Western."
+    "European, cp1253 Greek, cp1254 Turkish, cp1255 Hebrew, cp1256 Arabic, cp932 Japanese, "
+    "cp949 Korean, gbk Chinese, cp1252 Western."
 )
 _SURROGATE = re.compile("[\ud800-\udfff]")  # how Python holds a name's undecodable bytes
 _NOT_IN_NAMES = re.compile('[<>:"/\\\\|?*\0-\x1f\ud800-\udfff]|[. ]$')
@@ -144,7 +148,7 @@ def decode(data: bytes, path: Path | str, encoding: str = "") -> str:
         raise _not_text(data, getattr(error, "start", 0), encoding, path) from None
     # The detector takes many a short Western list for another script, so it must show a line.
     is_doubted = not (is_unicode or encoding or found == _WESTERN)
-    if is_doubted and (garbled := (_CENTRAL if found == "cp1250" else _GARBLED).search(text)):
+    if is_doubted and (garbled := _GARBLED_LATIN.get(found, _GARBLED).search(text)):
         raise _not_text(data, garbled.start(), encoding, path)
     return text
 

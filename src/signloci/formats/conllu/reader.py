@@ -127,7 +127,7 @@ class _Reader:
         self.fields = entities.FIELDS
         self.count = 0
         self.known: dict[str, Sign] = {}
-        self.attributes = {
+        self.attributes: words.Parsers = {
             key: known for key, known in words.parsers().items() if hasattr(Sign, known[0])
         } | {words.RECORD: ("marks", str), words.CHECKED: ("human", record.names_in)}
 
