@@ -58,7 +58,8 @@ class Models:
         return path
 
     def _use(self, models: dict[str, Any]) -> None:
-        self._models = models = {"resolver": "loci"} | models
+        models = {"resolver": "loci", **models}
+        self._models: dict[str, Any] = models
         self.names: Names = {stage: _name(model) for stage, model in models.items()}
         if "tagger" in models:
             models["tagger"] = tagging.load(models["tagger"])
