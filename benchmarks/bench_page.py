@@ -53,8 +53,7 @@ def page_at(path, place):
     copy = shutil.copy(path, path.with_name("copy.signloci"))
     with (
         projects.command("serve", copy, "--port", 0) as (_, address),
-        browser.chromium() as chromium,
-        browser.opened(chromium) as page,
+        browser.opened(browser.chromium()) as page,
     ):
         page.goto(f"{address}#/team")
         page.get_by_label("Name").fill("Ana")
