@@ -1,4 +1,4 @@
-"""The paper's resolver, coreference scores beside scorch, and the report. The input is random."""
+"""Both resolvers, coreference scores beside scorch, and the report. The input is random."""
 
 import random
 import subprocess
@@ -77,6 +77,8 @@ def cases(data, scratch):
             size = f"{signs:,} signs{', pose' if with_pose else ''}"
             run = partial(coref.resolve, document, "paper")
             yield Case("the paper's resolver", "library", size, run, units=signs)
+            run = partial(coref.resolve, document)
+            yield Case("the locus tracker", "library", size, run, units=signs)
     for signs in (2_000, 20_000):
         document = conversation(signs, with_pose=True)
         coref.resolve(document, "paper")

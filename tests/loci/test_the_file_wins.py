@@ -34,6 +34,8 @@ def referents(text, convention="asl"):
         "fs-ANN IX-3p:i LIKE IX-3p:j",
         "BOY IX-3p:i RUN BOY IX-3p:j SIT",
         "fs-ANN IX-3p:i LIKE fs-ANNA IX-3p:j",
+        "IX-3p:i fs-ANN fs-ANNA IX-3p:j",
+        "IX-3p:i TEACHER fs-ANN IX-3p:j",
     ],
 )
 def test_two_letters_stay_apart(text):
@@ -50,6 +52,7 @@ def test_two_entities_may_have_one_gloss():
     "text",
     [
         "fs-ANN IX-3p:i LIKE fs-ANNA IX-3p:j IX-3p:i GO IX-3p:j STAY",
+        "IX-3p:i fs-ANN IX-3p:j fs-ANNA IX-3p:i GO IX-3p:j STAY",
         "fs-ANN:i LIKE fs-ANNA:j IX-3p:i GO IX-3p:j STAY",
     ],
 )
@@ -67,6 +70,24 @@ def test_a_letter_stays_with_its_entity_until_it_is_given_to_another():
 
 def test_a_noun_with_a_letter_takes_that_locus():
     assert referents("MOTHER IX-3p:i COOK HOUSE:i BIG DOG RUN IX-3p:i OLD")[-1] == "HOUSE:i"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("MOTHER IX-3p:i FATHER IX-3p:j SISTER IX-3p:k IX-3p:j", "MOTHER FATHER SISTER FATHER"),
+        ("IX-3p:i BOY IX-3p:j GIRL IX-3p:i LIKE IX-3p:j", "BOY GIRL BOY GIRL"),
+        ("SISTER fs-ANN IX-3p:i DEAF fs-BOB IX-3p:j j:GIVE:i BOOK", "fs-ANN fs-BOB"),
+    ],
+)
+def test_a_person_beside_a_point_takes_its_new_letter(text, expected):
+    assert referents(text) == expected.split()
+
+
+@pytest.mark.parametrize("given_away", ["BOOK", "BABY"])
+def test_a_verbs_letters_follow_those_of_the_points(given_away):
+    document = annotated(f"MAN IX-3p:i WOMAN IX-3p:j B: i:GIVE:j {given_away}")
+    assert document.signs[4].link.arguments == tuple(point.chain for point in document.points)
 
 
 WORDS = [
@@ -100,6 +121,8 @@ def test_a_letter_that_no_noun_takes_is_one_chain(words):
         ("IX-1p SAY ~yes IX-1p TIRED", "A A"),
         ("~Cop IX-1p STOP ~Cop2 IX-1p GO ~Cop IX-1p WAIT", "Cop Cop2 Cop"),
         ("fs-ANN IX-3p:i SAY ~i IX-1p TIRED", "fs-ANN fs-ANN"),
+        ("WOLF COME PIG SIT ~CA:wolf IX-1p HUNGRY ~rs_(pig) IX-1p AFRAID", "WOLF PIG"),
+        ("TEACHER SAY ~role_shift IX-1p TIRED", "TEACHER"),
         ("~B IX-1p TIRED ~ B: IX-1p KNOW", "B B"),
     ],
 )
@@ -109,9 +132,47 @@ def test_in_a_role_shift_i_and_you_are_the_people_quoted(text, expected):
     assert len({point.chain for point in points}) == len(set(expected.split()))
 
 
+def test_role_shift_comes_from_the_column_that_is_named(cli, tmp_path):
+    rows = ["gloss,acting", "WOLF,", "SAY,", "IX-1p,wolf", "HUNGRY,wolf", "IX-1p,", "RUN,"]
+    (tmp_path / "story.csv").write_text("\n".join(rows), "utf-8")
+    options = ["--convention", "asl", "--role-shift", "acting"]
+    cli("annotate", tmp_path / "story.csv", "-o", tmp_path / "out.jsonl", *options)
+    assert [p.referent for p in pipeline.read(tmp_path / "out.jsonl").points] == ["WOLF", "signer"]
+
+
+def test_ncslgr_has_its_own_field_for_role_shift(data):
+    document = pipeline.annotate(pipeline.read(data / "ncslgr" / "three pigs.xml"))
+    quoted = [p for p in document.points if p.role_shift == "wolf" and p.reading.person == 1]
+    assert {point.referent for point in quoted} == {"WOLF"}
+
+
 def test_a_quoted_you_is_never_the_signers_own_addressee():
     quoted, own = annotated("~wolf IX-2p OPEN ~ IX-2p KNOW").points
     assert quoted.chain != own.chain and quoted.confidence < own.confidence
+
+
+@given(st.lists(st.sampled_from(["B:", "$INDEX1", "DOG1", "BERLIN1", "TO-GO1"]), max_size=20))
+def test_tag_and_function_agree(words):
+    for point in annotated(" ".join(words), "dgs").points:
+        assert (point.function == "determiner") == (point.upos == "DET")
+
+
+def test_a_point_that_a_person_tagged_det_is_a_determiner():
+    document = signed("TEACHER1 TO-COME1 B: $INDEX1 TO-HELP1")
+    point = document.points[0]
+    point.upos, point.human = "DET", frozenset({"upos"})
+    assert pipeline.annotate(document).points[0].function == "determiner"
+
+
+def test_a_trained_tagger_keeps_its_own_tag_set(cli, tmp_path):
+    taught = signed("$INDEX1 TEACHER1 TO-COME1 " * 10)
+    for sign, tag in zip(taught.signs, ["PRON", "NOUN", "VERB"] * 10, strict=True):
+        sign.upos, sign.human = tag, frozenset({"upos"})
+    pipeline.write(taught, tmp_path / "taught.jsonl")
+    cli("train", "tagger", tmp_path / "taught.jsonl", "-o", tmp_path / "own.tagger")
+    document = signed("$INDEX1 TEACHER1 TO-COME1")
+    (point,) = pipeline.annotate(document, tagger=tmp_path / "own.tagger").points
+    assert (point.function, point.upos) == ("determiner", "PRON")
 
 
 def test_a_determiner_is_tagged_det_unless_the_corpus_or_a_person_says_otherwise():

@@ -49,8 +49,9 @@ def test_the_other_signer_sees_loci_mirrored(point, expected):
     assert referents(f"{PARENTS} {point} TO-SLEEP1")[-1] == expected
 
 
-def test_without_pose_the_latest_entity_wins():
-    assert referents(f"{PARENTS} A: $INDEX1 TO-SLEEP1")[-1] == "FATHER1"
+def test_a_point_without_pose_is_less_sure():
+    seen, unseen = (annotated(f"{PARENTS} A: {p} TO-SLEEP1").points[-1] for p in (LEFT, "$INDEX1"))
+    assert unseen.referent in ("MOTHER1", "FATHER1") and unseen.confidence < seen.confidence
 
 
 def test_a_locus_is_reassigned():
@@ -86,6 +87,28 @@ def test_spellings_of_one_name_and_its_title_share_a_chain():
     assert document.points[0].referent == "$ALPHA1:M-A-R-I-A"
 
 
+@pytest.mark.parametrize(
+    ("text", "translation", "together"),
+    [
+        ("fs-ANN fs-BERG", "Ann Berg came.", True),
+        ("fs-ANN fs-BEN", "Ann and Ben came.", False),
+        ("FRIEND POSS-1p fs-ANN", "A friend of mine called Ann came.", True),
+        ("TEACHER fs-ANN", "The teacher and Ann came.", False),
+        ("ns-BOSTON fs-BOSTON", "Boston came.", True),
+        ("fs-CAR fs-CARE", "A car and care came.", False),
+    ],
+)
+def test_one_entity_may_have_several_names(text, translation, together):
+    first, *_, last = text.split()
+    document = annotated(f"{text} COME B: {first}=x A: {last} IX-3p", "asl", [translation])
+    assert (document.signs[len(text.split()) - 1].chain == "x") == together
+
+
+def test_a_point_is_likelier_to_mean_the_name_whose_place_it_takes():
+    text = "BOY1 TO-RUN1 GIRL1 TO-SWIM1 B: YES1 A: $INDEX1 "
+    assert [referents(text + verb) for verb in ("TO-RUN1", "TO-SWIM1")] == [["BOY1"], ["GIRL1"]]
+
+
 def test_a_common_noun_much_later_names_something_new():
     document = annotated("CAR1 $INDEX1 " + "TO-GO1 " * 70 + "CAR1 $INDEX1")
     assert chains(document) == [[0, 1], [72, 73]]
@@ -115,7 +138,7 @@ def test_a_link_gives_its_evidence_reason_and_runners_up():
     document = annotated(f"{PARENTS} A: {RIGHT} TO-SLEEP1")
     signs, point = document.signs, document.points[-1]
     assert signs[point.link.antecedent].gloss == "MOTHER1"
-    assert point.link.reason.startswith("MOTHER1 was named 8 signs ago; the finger points")
+    assert point.link.reason.startswith("MOTHER1 was signed 8 signs ago; the finger points")
     assert point.link.relations[0][0] == "at_locus"
     runner_up = point.link.runners_up[0]
     assert signs[runner_up.sign].gloss == "FATHER1"

@@ -109,8 +109,21 @@ def test_the_gradient_agrees_with_finite_differences():
     assert check_grad(lambda step: at(step)[0], lambda step: at(step)[1], [0.0]) < 1e-3
 
 
+def test_an_averaged_network_scores_the_mean_of_its_members():
+    random = np.random.default_rng(0)
+    glosses = random.integers(1, 5, (5, 1)), random.integers(1, 5, (2, 3))
+    point = np.array([0, 0, 0, 1, 1])
+    inputs = network.Inputs(random.normal(size=(5, 4)), point, random.normal(size=(2, 3)), *glosses)
+    shapes = [each.shape for each in network.untrained(inputs, 6, 3, random)]
+    members = [network.Network(*(random.normal(size=s) for s in shapes)) for _ in range(3)]
+    *theirs, ours = (
+        each.scores(inputs, each.hidden(inputs)) for each in (*members, network.averaged(members))
+    )
+    assert ours == pytest.approx(np.mean(theirs, axis=0))
+
+
 def test_all_evidence_can_be_said_in_words():
-    assert set(model.shipped().evidence) == set(glossary.REFERENT)
+    assert set(model.shipped().evidence) == set(glossary.EVIDENCE)
 
 
 def test_a_model_of_version_1_still_gives_its_corrections_their_effect():
@@ -120,10 +133,15 @@ def test_a_model_of_version_1_still_gives_its_corrections_their_effect():
     assert found == ["TEACHER1", "BOTTLE1"]
 
 
+def test_a_frozen_model_of_version_2_still_loads():
+    """It learned from `transcript`. New evidence needs a new version, and a migration."""
+    assert referent_with(FROZEN.with_name("version-2.resolver")) == "BOTTLE1"
+
+
 def test_a_model_of_another_size_is_refused(tmp_path):
     shipped = model.shipped()
-    smaller = shipped.together._replace(bias=shipped.together.bias[1:])
-    model.save(shipped._replace(together=smaller), tmp_path / "bad")
+    smaller = shipped.network._replace(bias=shipped.network.bias[1:])
+    model.save(shipped._replace(network=smaller), tmp_path / "bad")
     with pytest.raises(SignlociError, match="damaged"):
         coref.resolve(signed("I1"), tmp_path / "bad")
 

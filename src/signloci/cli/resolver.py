@@ -107,7 +107,7 @@ def reproduce_coref(
         if fit:
             corpora = {name: [*a, *b] for name, (a, b) in loaded.points.items()}
             folders = [folder for folder, _, _ in coref_data.CORPORA.values()]
-            model.save(coref_systems.trained(corpora, report), fit, folders)
+            model.save(coref_systems.trained(corpora), fit, folders)
             return
         results = coref.run(loaded, report)
     if as_json:
@@ -174,6 +174,11 @@ def _figure(name: str, value: object) -> object:
     )
 
 
+def _print_calibration(found: dict[str, Any]) -> None:
+    rows = [[least, each["points"], each["right"]] for least, each in found.items()]
+    print_table("The same points, by confidence", ["at least", "points", "right"], rows)
+
+
 def _print_learning(found: dict[str, Any]) -> None:
     curves = {f"{name}, {n}": each for name, curve in found.items() for n, each in curve.items()}
     title = "`train resolver` on a language that the model has not seen, on the documents set aside"
@@ -187,6 +192,7 @@ _PRINTERS: dict[str, Callable[[dict[str, Any]], None]] = {
         "The locus tracker on the documents set aside (model-labelled; locus letters hidden)",
         "documents",
     ),
+    "calibration": _print_calibration,
     "conditions": partial(_print_scores, "The same documents, in other conditions", "condition"),
     "learning": _print_learning,
 }

@@ -25,6 +25,7 @@ SHIPPED, REFITTED = "locus tracker, shipped", "locus tracker, refitted and held 
 TRACKER = "locus tracker"
 
 CORRECTIONS = (0, 50, 200, 1000)
+CONFIDENCES = (0.8, 0.6, 0.4, 0.2, 0.0)
 _METRICS = ("muc", "bcub", "ceafe")
 
 
@@ -33,12 +34,16 @@ def run(data: Data, report: Report = silent) -> Results:
     results = {"dgs_coref": _table_1(data.coref)}
     scored = {name: each.set_aside for name, each in data.points.items() if each.set_aside}
     if scored:
-        fitted = systems.trained({name: each.design for name, each in data.points.items()}, report)
+        report("training", 0, 1 + len(scored))
+        fitted = systems.trained({name: each.design for name, each in data.points.items()})
         results["set_aside"] = _by_language(scored, fitted)
+        results["calibration"] = _calibration(scored, fitted)
         results["conditions"] = _conditions(scored, fitted)
         if len(data.points) > 1:
-            curves = {name: _learning_curve(name, data.points, report) for name in scored}
-            results["learning"] = curves
+            results["learning"] = {}
+            for done, name in enumerate(scored, 1):
+                report("training", done, 1 + len(scored))
+                results["learning"][name] = _learning_curve(name, data.points)
     return results
 
 
@@ -91,6 +96,22 @@ def _by_language(scored: Mapping[str, list[Labelled]], fitted: Model) -> Results
     return {name: _scores(group, _tracker(fitted)) for name, group in groups.items()}
 
 
+def _calibration(scored: Mapping[str, list[Labelled]], fitted: Model) -> Results:
+    """For some confidences: the points that have at least so much, and how many are right."""
+    marks = [
+        mark
+        for group in scored.values()
+        for document, answers, *_ in group
+        for mark in referents.marks(answers, retraining.resolved(without_letters(document), fitted))
+        if mark.referent is not None
+    ]
+    found = {}
+    for least in CONFIDENCES:
+        if right := [bool(mark.referent) for mark in marks if (mark.confidence or 0) >= least]:
+            found[str(least)] = {"points": len(right), "right": 100 * sum(right) / len(right)}
+    return found
+
+
 def _conditions(scored: Mapping[str, list[Labelled]], fitted: Model) -> Results:
     """One model, on transcripts that have more or less in them, beside the baselines."""
     every = [each for group in scored.values() for each in group]
@@ -120,15 +141,15 @@ def _without_pose(document: Document) -> Document:
     return replace(document, utterances=utterances)
 
 
-def _learning_curve(language: str, corpora: Mapping[str, Corpus], report: Report) -> Results:
+def _learning_curve(language: str, corpora: Mapping[str, Corpus]) -> Results:
     """A model that has not seen this language is refitted on its first so many points."""
     others = {name: each.design for name, each in corpora.items() if name != language}
-    start, (design, scored) = systems.trained(others, report), corpora[language]
+    start, (design, scored) = systems.trained(others), corpora[language]
     available = sum(len(each.answers) for each in design)
     found = {}
     for wanted in dict.fromkeys(min(count, available) for count in CORRECTIONS):
         corrected, left = [], wanted
-        for document, answers, _ in design:
+        for document, answers, *_ in design:
             if left > 0:
                 first = dict(sorted(answers.items())[:left])
                 corrected.append(Labelled(without_letters(document), first))

@@ -10,7 +10,6 @@ from signloci.coref.referents import participants
 from signloci.coref.resolution import Resolution
 from signloci.document import Document, Kind, Link
 from signloci.metrics.referents import without_letters
-from signloci.support.progress import Report, silent
 
 Resolver = Callable[[Document], Resolution]
 
@@ -50,24 +49,25 @@ def resolved(document: Document, resolver: Resolver) -> Document:
     return copy
 
 
-def trained(corpora: Mapping[str, Sequence[Labelled]], report: Report = silent) -> Model:
+def trained(corpora: Mapping[str, Sequence[Labelled]]) -> Model:
     """From nothing, on documents by language."""
     return training.train(
         [
-            Labelled(version, answers, WEIGHTS[language] * share)
+            version._replace(weight=version.weight * WEIGHTS[language])
             for language, documents in corpora.items()
-            for document, answers, _ in documents
-            for version, share in _versions(document)
-        ],
-        report,
+            for labelled in documents
+            for version in _versions(labelled)
+        ]
     )
 
 
-def _versions(document: Document) -> Iterator[tuple[Document, float]]:
-    """Many corpora have less than these, so each is also learned with something taken away."""
+def _versions(labelled: Labelled) -> Iterator[Labelled]:
+    """Other corpora have less in them, or have corrections. So each is also learned that way."""
+    document, answers = labelled.document, labelled.answers
     hidden = without_letters(document)
-    yield hidden, 1.0
-    yield training.without_translations(hidden), 0.2
-    yield training.without_word_lists(hidden), 0.1
+    yield Labelled(hidden, answers)
+    yield Labelled(training.without_translations(hidden), answers, 0.2)
+    yield Labelled(training.without_word_lists(hidden), answers, 0.1)
+    yield Labelled(hidden, answers, 0.2, checked=0.4)
     if any(a.gloss != b.gloss for a, b in zip(document.signs, hidden.signs, strict=True)):
-        yield document, 0.4
+        yield Labelled(document, answers, 0.4)

@@ -66,8 +66,8 @@ def from_labels(document: Document, fixed: Mapping[int, str]) -> dict[int, Answe
     known = names_by_gloss(signs)
     signers = {name.casefold() for name in (*document.signers, "signer", "addressee") if name}
     members = defaultdict(list)
-    for place, chain in fixed.items():
-        members[chain].append(signs[place])
+    for place, given in fixed.items():
+        members[given].append(signs[place])
     namers = {
         chain: frozenset(name_of(sign) for sign in each if sign.reading.kind is not Kind.POINT)
         for chain, each in members.items()
@@ -149,7 +149,8 @@ def from_table(path: Path, document: Document) -> dict[int, Answer]:
 def pair_tables(tables: Mapping[str, Path], documents: Sequence[Document]) -> Paired:
     """Each document with the table of its name. One table and one document need no names."""
     if len(tables) == len(documents) == 1:
-        return [(from_table(*tables.values(), documents[0]), documents[0])], []
+        (table,), (document,) = tables.values(), documents
+        return [(from_table(table, document), document)], []
     named = {each.name: each for each in documents}
     if len(named) < len(documents) or named.keys().isdisjoint(tables):
         raise SignlociError(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import count
 
-from signloci.coref.loci.glossary import REFERENT
+from signloci.coref.loci.glossary import EVIDENCE
 from signloci.document import Document, Kind, Sign
 from signloci.report.frames import Frames
 from signloci.report.markup import Content, Html, tag
@@ -120,9 +120,7 @@ def _numbers(chains: list[str]) -> dict[str, int]:
 
 
 def _in_words(evidence: str) -> str:
-    if evidence in REFERENT:
-        return REFERENT[evidence].says
-    return _PAPER_RELATIONS.get(evidence, evidence.replace("_", " "))
+    return EVIDENCE.get(evidence) or _PAPER_RELATIONS.get(evidence, evidence.replace("_", " "))
 
 
 def clock(ms: int | None) -> str:

@@ -2,7 +2,7 @@
 
 `discourse` finds the signs that may name something, and `options` those that a point may mean.
 `context`, `alignment` and `evidence` gather what speaks for each, and `passage` what other points
-add. `tracker` weighs it with the networks of a `model`. `letters`, `persons` and `chains` then hold
+add. `tracker` weighs it with the network of a `model`. `letters`, `persons` and `chains` then hold
 to what the file and its annotators say, and `reasons` puts it in words.
 """
 
@@ -10,15 +10,17 @@ from pathlib import Path
 
 from signloci.coref import constraints
 from signloci.coref.loci import corrections, letters, model, reasons, tracker, verbs
+from signloci.coref.loci.arrays import places_of
 from signloci.coref.loci.chains import Chains, Choice
 from signloci.coref.loci.context import Context
-from signloci.coref.loci.discourse import POINT, Discourse
+from signloci.coref.loci.discourse import Discourse
 from signloci.coref.loci.model import Model
 from signloci.coref.loci.options import ADDRESSEE, NOTHING
 from signloci.coref.loci.persons import People, Person
-from signloci.coref.loci.tags import tags_for
+from signloci.coref.loci.sign_types import POINT
+from signloci.coref.loci.tags import function_by_tag, tags_for
 from signloci.coref.resolution import Resolution
-from signloci.document import Document, Link, Sign
+from signloci.document import Document, Link
 
 __all__ = ["Model", "resolve", "resolve_with"]
 
@@ -37,7 +39,7 @@ def resolve_with(document: Document, weights: Model) -> Resolution:
     persons = dict(people.points())
     if discourse.points:
         context, told = Context(discourse, marks.letters), corrections.told(discourse, glosses)
-        judgements = list(tracker.judge(context, weights, told))
+        judgements = list(tracker.judge(context, weights.network, told))
         runs = letters.runs(context, judgements, marks.letters, told)
         chosen = chains.choose(context, judgements, runs, told)
         for judgement in judgements:
@@ -48,8 +50,8 @@ def resolve_with(document: Document, weights: Model) -> Resolution:
     _link_persons(found, discourse, chains, persons)
     chains.complete(marks.mentions)
     found.links |= chains.links
-    for place, kind in enumerate(discourse.type_at):
-        if kind.word_class == POINT and place not in found.links:
+    for place in places_of(discourse.word_class == POINT):
+        if place not in found.links:
             found.unchained.setdefault(place, Link(reason="the gloss says that it does not refer"))
     found.naming, found.tags = chains.naming(), tags_for(document, found.functions)
     return found
@@ -63,7 +65,7 @@ def _label(
     told: corrections.Told | None,
 ) -> None:
     place, refers = judgement.place, choice.belief.name != NOTHING
-    found.functions[place] = function = _function(discourse.signs[place], choice)
+    found.functions[place] = function = _function(discourse, place, choice)
     if told is None:
         link = reasons.explain(discourse, judgement, choice)
     elif told.gloss_says:
@@ -75,13 +77,14 @@ def _label(
     (found.links if refers or function != "other" else found.unchained)[place] = link
 
 
-def _function(sign: Sign, choice: Choice) -> str:
+def _function(discourse: Discourse, place: int, choice: Choice) -> str:
     """What a person or the gloss says, or else the likeliest. Only `other` has no referent."""
-    refers = choice.belief.name != NOTHING
+    sign, refers = discourse.signs[place], choice.belief.name != NOTHING
     if "function" in sign.human and not (refers and sign.function == "other"):
         return sign.function
     if refers or ("referent" in sign.human and "chain" not in sign.human):
-        return sign.reading.function or tracker.FUNCTIONS[choice.belief.function]
+        stated = sign.reading.function or function_by_tag(sign, discourse.convention)
+        return stated or tracker.FUNCTIONS[choice.belief.function]
     return sign.reading.function or "other"
 
 

@@ -5,135 +5,162 @@ the nearest signs that were found, and the pronouns near that place speak for it
 """
 
 import re
-from bisect import bisect_left
-from collections.abc import Mapping
-from functools import lru_cache
-from math import exp
+from collections.abc import Mapping, Sequence
+from itertools import repeat
 
 import numpy as np
 
-from signloci.coref.loci.discourse import Discourse, Floats
-from signloci.coref.loci.words import listed
+from signloci.coref.loci.arrays import Columns, Floats, Ints, Occurrences
+from signloci.coref.loci.sign_types import SignType
+from signloci.coref.loci.words import CUES, PERSONAL, PRONOUNS, STOPS, cue_numbers, plural_endings
+from signloci.document import Document
 
-PERSONAL = ("he", "she", "they", "it")
-PRONOUNS = (*PERSONAL, "you", "there", "this", "we")
-BEFORE = ("at", "the", "this", "my", "a", "they", "it", "there")
-"""The cues that may stand just before a noun."""
-WORD_TRAITS = (*BEFORE, "who", "inflected", "capital", "opening", "second")
-
-NEARBY = 20
-"""The characters after which a pronoun counts for 1/e: about four words."""
+NEARBY = 4
+"""The words after which a pronoun counts for 1/e."""
+_BEFORE_NOUNS = ("at", "the", "this", "my", "a", "they", "it", "there")
 _LONGEST = 1_000  # characters; a translation of a whole story says nothing about one point
-_NOT_A_WORD = re.compile(r"[\W\d_]")
-_TRAIT = {name: number for number, name in enumerate(WORD_TRAITS)}
-_PRONOUN = {name: number for number, name in enumerate(PRONOUNS)}
+_WORD = re.compile(rf"[^\W\d_]+|[{STOPS}](?![{STOPS}])")
+_END = "\n"  # a word after each translation
+_CUE = {name: number for number, name in enumerate(CUES)}
 
 
 class Alignment:
-    """`offset` is in characters, by place of sign, and -1 for a sign that was not found."""
+    """All translations are one run of words. `word` is by place of sign, and -1 if not found."""
 
-    def __init__(self, discourse: Discourse) -> None:
-        self._discourse = discourse
-        self.stems = [_stems(each.words) for each in discourse.types]
-        self.first_stems = [each[0] if each else "\n" for each in self.stems]
-        self.texts: list[str] = []  # by utterance: in lower case, with spaces around each word
-        self.questions: list[bool] = []
-        self._offset = [-1] * len(discourse.signs)
-        self._traits: list[int] = []  # places in the flattened table
-        self._pronouns: list[list[float]] = []
-        self._types: list[int] = discourse.type.tolist()
-        self._said: list[list[bool]] = []
-        tracked = set(discourse.points)
-        start = 0
-        for utterance in discourse.document.utterances:
-            span = range(start, start := start + len(utterance.signs))
-            typed, language = self._choose(utterance.translations)
-            text = f" {_NOT_A_WORD.sub(' ', typed.lower())} " if typed else ""
-            self.texts.append(text)
-            self.questions.append("?" in typed)
-            cues = listed(language, "cues")
-            found = self._find_signs(span, text, typed, cues) if text else []
-            said = set(map(cues.get, text.split()))
-            self._said.append([each in said for each in PERSONAL])
-            if points := [place for place in span if place in tracked]:
-                self._place_points(points, span, found, text, cues)
-        self.texts.append("")
-        self.said = np.array(self._said, np.float32).reshape(-1, len(PERSONAL))  # by utterance
-        self.offset = np.array(self._offset, np.intp)
-        self.traits: Floats = np.zeros((len(self._offset), len(WORD_TRAITS)), np.float32)
-        self.traits.flat[self._traits] = 1
-        self.pronouns: Floats = np.array(self._pronouns, np.float32).reshape(-1, len(PRONOUNS))
+    def __init__(self, document: Document, types: Sequence[SignType], second_language: str) -> None:
+        self._types = types
+        chosen = [_choose(u.translations, document, second_language) for u in document.utterances]
+        lines = [[*_WORD.findall(text), _END] for text, _ in chosen]
+        self._languages = [language for _, language in chosen]
+        self._written = [word for line in lines for word in line]
+        self._text = f" {' '.join(self._written).lower()} "
+        self._words = self._text.split(" ")[1:-1]
+        lengths = np.fromiter(map(len, self._words), np.intp, len(self._words))
+        self._letter = np.append(0, np.cumsum(lengths + 1))  # by word: where its space stands
+        self.size = len(self._words)
+        # By utterance. The bounds have one more item, for the end of the last.
+        self.bounds = np.cumsum([0, *map(len, lines)])
+        self._sign_bounds = np.cumsum([0, *(len(each.signs) for each in document.utterances)])
+        self.translated = np.diff(self.bounds) > 1
+        self.question = np.array(["?" in text for text, _ in chosen], np.bool_)
+        self._cue = self._read_cues()
+        self.word, self._stem_length = self._find_signs()
 
-    def _choose(self, translations: Mapping[str, str]) -> tuple[str, str]:
-        """English if the glosses are there in English, since its pronouns say the most."""
-        discourse = self._discourse
-        own = discourse.document.language
-        for code in ("en" if discourse.second_language == "en" else own, own, *translations):
-            if 0 < len(text := translations.get(code, "")) <= _LONGEST:
-                return text, (own or "en") if code == "und" else code
-        return "", ""
+    def has_capital(self, place: int) -> bool:
+        return bool(self.word[place] >= 0) and self._written[self.word[place]][0].isupper()
 
-    def _find_signs(self, span: range, text: str, typed: str, cues: Mapping[str, str]) -> list[int]:
-        found, last = [], 0
-        for place in span:
-            for stem in self.stems[self._types[place]]:
-                if stem not in text:
-                    continue
-                at = text.find(stem, last)
-                at = text.rfind(stem) if at < 0 else at
-                self._offset[place] = last = text.rfind(" ", 0, at + 1) + 1
-                found.append(place)
-                if place in self._discourse.nouns:
-                    self._read_word(place, len(stem), text, typed, cues)
-                break
+    def are_in_apposition(self, noun: int, name: int) -> bool:
+        """Whether the translation has `teacher Ole`, `Ole Berg` or `a friend called Ole`."""
+        first, second = self.word[noun], self.word[name]
+        return 0 <= first < second and (
+            second == first + 1 or bool(self._cue[second - 1] == _CUE["called"])
+        )
+
+    def expected(self, points: Ints) -> Ints:
+        """The word at which each point would stand."""
+        found = np.flatnonzero(self.word >= 0)
+        signed = np.flatnonzero(np.diff(self._sign_bounds))
+        starts, stops = self._sign_bounds[signed] - 0.49, self._sign_bounds[signed + 1] - 0.51
+        places = np.concatenate([starts, stops, found])
+        words = np.concatenate([self.bounds[signed], self.bounds[signed + 1] - 1, self.word[found]])
+        order = np.argsort(places)
+        return np.asarray(np.interp(points, places[order], words[order]).round(), np.intp)
+
+    def pronouns_near(self, words: Ints, utterances: Ints) -> Floats:
+        """(PRONOUNS, words): 1 for a pronoun at that very word, and 0 for none in the utterance."""
+        said = np.flatnonzero((self._cue >= 0) & (self._cue < len(PRONOUNS)))
+        pronouns = Occurrences(self._cue[said], said, self.size)
+        kinds = np.arange(len(PRONOUNS))[:, None]
+        rank = pronouns.rank(kinds, words)
+        sides = pronouns.place(kinds, np.stack([rank - 1, rank]))
+        within = (sides >= self.bounds[utterances]) & (sides < self.bounds[utterances + 1])
+        return np.asarray((within * np.exp(np.abs(sides - words) / -NEARBY)).max(0), np.float32)
+
+    def pronouns_said(self) -> Floats:
+        """(PERSONAL, utterances), with two empty utterances that stand for those beyond."""
+        said = np.flatnonzero((self._cue >= 0) & (self._cue < len(PERSONAL)))
+        found = np.zeros((len(PERSONAL), len(self.bounds) + 1), np.float32)
+        found[self._cue[said], self.bounds.searchsorted(said, "right") - 1] = 1
         return found
 
-    def _read_word(
-        self, place: int, stem: int, text: str, typed: str, cues: Mapping[str, str]
-    ) -> None:
-        """What stands around a noun's word, and how the word is written."""
-        start = self._offset[place]
-        before, (word, *after) = (
-            text[:start].rsplit(None, 2)[-2:],
-            text[start:].split(None, 2) or [""],
-        )
-        traits = [cue for each in before if (cue := cues.get(each)) in BEFORE]
-        if after and cues.get(after[0]) == "who":
-            traits.append("who")
-        if len(word) > stem + 1:
-            traits.append("inflected")
-        if before and typed[start - 1 : start].isupper():
-            traits.append("capital")
-        if len(before) < 2:
-            traits.append("second" if before else "opening")
-        self._traits += [place * len(WORD_TRAITS) + _TRAIT[trait] for trait in traits if trait]
+    def word_traits(self, nouns: Ints, utterance: Ints) -> Columns:
+        """By place of sign: what stands around a noun's word, and how the word is written."""
+        nouns = nouns[self.word[nouns] >= 0]
+        word, cue = self.word[nouns], self._cue
+        into = word - self.bounds[utterance[nouns]]
+        before, earlier = cue[word - 1], np.where(into > 0, cue[word - 2], -1)
+        columns: Columns = {
+            each: (before == _CUE[each]) | (earlier == _CUE[each]) for each in _BEFORE_NOUNS
+        }
+        found = list(zip(nouns.tolist(), word.tolist(), utterance[nouns].tolist(), strict=True))
+        columns |= {
+            "who": cue[word + 1] == _CUE["who"],
+            "inflected": np.diff(self._letter)[word] > self._stem_length[nouns] + 2,
+            "capital": np.array([self._written[w][0].isupper() for _, w, _ in found]) * (into > 0),
+            "plural": np.array([self._is_plural(*each) for each in found]),
+            "opening": self.opens_clause(word),
+            "second": (into > 0) & self.opens_clause(word - 1),
+        }
+        by_sign = np.zeros((len(columns), len(self.word)), np.float32)
+        by_sign[:, nouns] = list(columns.values())
+        return {f"word_{name}": row for name, row in zip(columns, by_sign, strict=True)}
 
-    def _place_points(
-        self, points: list[int], span: range, found: list[int], text: str, cues: Mapping[str, str]
-    ) -> None:
-        pronouns, at = [], 0
-        for word in text.split(" "):
-            if (cue := cues.get(word)) in _PRONOUN:
-                pronouns.append((_PRONOUN[cue], at))
-            at += len(word) + 1
-        places = [span.start - 0.5, *found, span.stop - 0.5]
-        offsets = [0, *(self._offset[place] for place in found), len(text)]
-        for place in points:
-            after = bisect_left(places, place)
-            share = (place - places[after - 1]) / (places[after] - places[after - 1])
-            expected = offsets[after - 1] + share * (offsets[after] - offsets[after - 1])
-            self._offset[place] = round(expected)
-            near = [0.0] * len(PRONOUNS)
-            for number, at in pronouns:
-                near[number] = max(near[number], exp(-abs(at - expected) / NEARBY))
-            self._pronouns.append(near)
+    def opens_clause(self, words: Ints) -> np.ndarray:
+        return np.asarray(self._cue[words - 1] == _CUE["and"])
+
+    def occurrences(self, stems: Mapping[int, str], first: int, last: int) -> Occurrences:
+        """The words that have each of some numbered stems, from one utterance to another."""
+        utterances = np.clip([first, last + 1], 0, len(self.bounds) - 1)
+        start, stop = self._letter[self.bounds[utterances]].tolist()
+        things, letters, find = [], [], self._text.find
+        for thing, stem in stems.items():
+            at = find(stem, start, stop)
+            while at >= 0:
+                things.append(thing)
+                letters.append(at)
+                at = find(stem, at + 1, stop)
+        return Occurrences(np.array(things, np.intp), self._word_at(letters), self.size)
+
+    def _word_at(self, letters: list[int]) -> Ints:
+        """The letter -1 is in the word -1."""
+        return self._letter.searchsorted(letters, "right") - 1
+
+    def _read_cues(self) -> Ints:
+        """By word, its place in CUES or -1. The end of a translation opens a clause too."""
+        cues: list[int] = []
+        bounds = self.bounds.tolist()
+        for language, start, stop in zip(self._languages, bounds, bounds[1:], strict=False):
+            cues += map(cue_numbers(language).get, self._words[start : stop - 1], repeat(-1))
+            cues.append(_CUE["and"])
+        return np.array(cues, np.intp)
+
+    def _find_signs(self) -> tuple[Ints, Ints]:
+        """Each sign's word, after the last that was found if it may be, and its stem's length."""
+        text, types = self._text, self._types
+        letters, lengths = [-1] * (len(types) + 1), [0] * len(types)
+        starts, signs = self._letter[self.bounds].tolist(), self._sign_bounds.tolist()
+        for number in np.flatnonzero(self.translated).tolist():
+            start = starts[number]
+            line, last = text[start : starts[number + 1]], 0
+            for place in range(signs[number], signs[number + 1]):
+                for stem in types[place].stems:
+                    if stem in line:
+                        last = line.find(stem, last)
+                        last = line.rfind(stem) if last < 0 else last
+                        letters[place], lengths[place] = start + last, len(stem)
+                        break
+        return self._word_at(letters), np.array(lengths, np.intp)
+
+    def _is_plural(self, place: int, word: int, utterance: int) -> bool:
+        written = self._words[word]
+        inflected = written not in self._types[place].reading.words
+        return inflected and written.endswith(plural_endings(self._languages[utterance]))
 
 
-@lru_cache(maxsize=2**15)
-def _stems(words: tuple[str, ...]) -> tuple[str, ...]:
-    """Long words first. A long one may be inflected or in a compound; a short one starts a word."""
-    stems = []
-    for word in sorted(words, key=len, reverse=True)[:3]:
-        stem = word[:-1] if len(word) > 4 and word[-1] in "aeoy" else word
-        stems.append(stem[:7] if len(stem) > 3 else f" {stem}" if len(stem) == 3 else f" {stem} ")
-    return tuple(stems)
+def _choose(translations: Mapping[str, str], document: Document, second: str) -> tuple[str, str]:
+    """A text and its language: English if there are English glosses, as its pronouns say most."""
+    own = document.language
+    for code in ("en" if second == "en" else own, own, *translations):
+        if 0 < len(text := translations.get(code, "")) <= _LONGEST:
+            return text, (own or "en") if code == "und" else code
+    return "", ""

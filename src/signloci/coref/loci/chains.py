@@ -5,26 +5,26 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
+from signloci.coref.loci.aliases import EPISODE
 from signloci.coref.loci.context import Context
 from signloci.coref.loci.corrections import Told, nearest
 from signloci.coref.loci.discourse import Discourse, chain_key
-from signloci.coref.loci.letters import PASSAGE, Run
+from signloci.coref.loci.letters import Run, reach
 from signloci.coref.loci.options import ADDRESSEE, FIRST_NAME, NOTHING, UNNAMED
 from signloci.coref.loci.tracker import Belief, Judgement
 from signloci.coref.loci.words import PEOPLE
 from signloci.document import Kind, Link
 
-EPISODE = 60
-"""A common noun that gets a point again after more signs than this names something new."""
+PEOPLE_EPISODE = 200
+"""Signs. A noun for people stays one entity longer than `aliases.EPISODE`."""
 ECHO = 3
 """Without a point of its own, a noun for a thing joins a chain only so few signs from it."""
-SAME = 0.4
-"""The probability from which two points at something unnamed are joined."""
+SAME = 12
+"""Within so many signs, one signer's points at something unnamed are joined."""
 
 _REASONS = {
     "pointed_at": "a point refers to it",
     "named_again": "it names the same thing again",
-    "apposition": "it describes the name beside it",
     "argument": "a directional verb goes from or to its locus",
     "name": "it is a name that comes up again",
 }
@@ -38,7 +38,7 @@ class Entity(Struct, eq=False):
 
     def may_take(self, letter: str, first: int, last: int) -> bool:
         return all(
-            other == letter or start > last + PASSAGE or first > stop + PASSAGE
+            other == letter or max(start - last, first - stop) > reach(letter)
             for other, start, stop in self.letters
         )
 
@@ -72,21 +72,25 @@ class Chains:
         chosen: dict[int, Choice] = {}
         for run in sorted(runs, key=_strength, reverse=True):
             chosen.update(self._follow(context, run))
+        unnamed: dict[str, int] = {}  # each signer's last point at something unnamed
         for judgement in judgements:
             place, best = judgement.place, judgement.ranked[0]
             if place in chosen:
                 continue
             if said := told.get(place):
-                name = context.names.number.get(said.key, UNNAMED if said.key else NOTHING)
-                belief = _belief_in(judgement, name, said.named)
+                belief = _belief_in(judgement, context.names.number_of(said.key), said.named)
                 antecedent = self.join(place, said.named, said.key) if said.key else None
                 chosen[place] = Choice(belief, antecedent)
             elif best.name >= FIRST_NAME:
                 chosen[place] = Choice(best, self.join(place, best.sign))
+            elif best.name == UNNAMED:
+                signer = self.discourse.signs[place].signer
+                last, unnamed[signer] = unnamed.get(signer), place
+                chosen[place] = Choice(
+                    best, last if last is not None and place - last <= SAME else None
+                )
             else:
-                alike = [(chance, other) for other, chance in judgement.alike if chance >= SAME]
-                alike = [each for each in alike if chosen[each[1]].belief.name == UNNAMED]
-                chosen[place] = Choice(best, max(alike)[1] if alike else None)
+                chosen[place] = Choice(best, None)
         return chosen
 
     def join(self, place: int, named: int, key: str = "") -> int | None:
@@ -103,11 +107,12 @@ class Chains:
     def complete(self, arguments: set[int]) -> None:
         """Add the mentions that have no point of their own."""
         discourse, links = self.discourse, self.links
-        for places in discourse.named_at.values():
-            if len(places) < 2:
-                continue
-            linked = [place for place in places if place in links or place in discourse.fixed]
-            if not linked and all(map(self._is_unique, places)):
+        linked_at = defaultdict(list)
+        for place in sorted({*links, *discourse.fixed}):
+            linked_at[discourse.key[place]].append(place)
+        for key in sorted({*linked_at, *discourse.proper} & discourse.named_at.keys()):
+            places, linked = discourse.named_at[key], linked_at[key]
+            if not linked and len(places) > 1:
                 self._add(places[0], None, "name")
                 linked = places[:1]
             for place in places if linked else ():
@@ -116,11 +121,6 @@ class Chains:
                     self._add(place, other, "named_again")
         for place in arguments & discourse.nouns:
             self._add(place, None, "argument")
-        for name in filter(self._has_title, sorted({*links, *(place + 1 for place in links)})):
-            self._add(name - 1, name, "apposition")
-            self._add(name, name - 1, "apposition")
-            if name in links and links[name].antecedent is None and name not in self._of_sign:
-                links[name].antecedent = None if name - 1 not in self._of_sign else name - 1
 
     def naming(self) -> dict[int, float]:
         """Of several spellings of a name, the fullest names its chain best."""
@@ -142,7 +142,10 @@ class Chains:
                 belief.sign = named
             elif belief.sign != named and not context.is_beside(belief.sign, judgement.place):
                 belief.sign = belief.sign if belief.sign in self._of_sign else named
-            if len(run.judgements) > 1 or run.given:
+            is_finger = context.traits["marked_list"][
+                judgement.place
+            ]  # of a list, and often reused
+            if (len(run.judgements) > 1 or run.given) and not is_finger:
                 belief.probability = _certainty(run, name)
             antecedent = self._add_point(entity, judgement.place, belief.sign)
             yield judgement.place, Choice(belief, antecedent, belief is not judgement.ranked[0])
@@ -193,7 +196,8 @@ class Chains:
 
     def _goes_on(self, key: str, entity: Entity, named: int) -> bool:
         """Whether a sign names the thing that its gloss named before, and not another such."""
-        recent = entity.last is None or abs(named - entity.last) <= EPISODE
+        episode = PEOPLE_EPISODE if self.discourse.type_at[named].sort in PEOPLE else EPISODE
+        recent = entity.last is None or abs(named - entity.last) <= episode
         return recent or key.startswith("\n") or self._is_unique(named)
 
     def _is_repeat(self, place: int, linked: int) -> bool:
@@ -210,24 +214,7 @@ class Chains:
         return place in self.discourse.nouns and away <= EPISODE and sort in PEOPLE[:-1]
 
     def _is_unique(self, place: int) -> bool:
-        """Whether a sign is a name that stands for the same thing throughout a transcript."""
-        kind = self.discourse.type_at[place]
-        if not kind.name or place not in self.discourse.nouns:
-            return False
-        return "anonymous" not in kind.reading.marks and kind.sort != "abstract"
-
-    def _has_title(self, place: int) -> bool:
-        """Whether a sign is a name after a noun for people, as in TEACHER O-L-E."""
-        discourse = self.discourse
-        if place - 1 not in discourse.nouns or place not in discourse.nouns:
-            return False
-        title, name = discourse.type_at[place - 1 : place + 1]
-        return (
-            discourse.together(place - 1, place)
-            and (name.name and not name.sort)
-            and (title.sort in PEOPLE and not title.name)
-            and place - 1 not in self._letters
-        )
+        return self.discourse.key[place] in self.discourse.proper
 
 
 def _belief_in(judgement: Judgement, name: int, named: int) -> Belief:

@@ -1,11 +1,11 @@
-"""Fitting one network to labelled choices: from nothing, or near weights that it already has."""
+"""Fitting the network to labelled choices: from nothing, or near weights that it already has."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from signloci.coref.loci.discourse import Bools, Floats, Ints
+from signloci.coref.loci.arrays import Bools, Floats, Ints
 from signloci.coref.loci.network import Inputs, Network, softmax
 
 
@@ -32,7 +32,7 @@ def joined(several: Sequence[Examples]) -> Examples:
         for each, offset in zip(several, offsets, strict=False)
     ]
     return Examples(
-        Inputs(*map(np.concatenate, zip(*inputs, strict=True))),
+        Inputs(*(np.ascontiguousarray(np.concatenate(each)) for each in zip(*inputs, strict=True))),
         np.concatenate([each.right for each in several]),
         np.concatenate([each.weight for each in several]),
     )
@@ -69,7 +69,7 @@ def fit(
             kept = random.random((len(starts), hidden.shape[1]), np.float32) >= schedule.dropout
             hidden *= (kept / np.float32(1 - schedule.dropout))[inputs.point]
         slope = surprise(weights.scores(inputs, hidden), right, inputs.point, starts)[1]
-        gradient = weights.gradient(inputs, hidden, slope / len(starts))
+        gradient = weights.gradient(inputs, hidden, slope / np.float32(len(starts)))
         rate = schedule.rate * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
         for n, (now, slopes, anchor) in enumerate(zip(weights, gradient, held_to, strict=True)):
             first[n] += 0.1 * (slopes - first[n])

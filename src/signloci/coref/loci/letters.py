@@ -9,12 +9,17 @@ from collections.abc import Mapping, Sequence
 
 from signloci.coref.loci.context import Context
 from signloci.coref.loci.corrections import Told
-from signloci.coref.loci.discourse import POINT
 from signloci.coref.loci.options import FIRST_NAME
 from signloci.coref.loci.tracker import Judgement
 
 PASSAGE = 60
 """Signs. After so many without its letter, an entity may be put at another."""
+LIST = 15
+"""The same for the fingers of a list buoy, which each new list uses again. By cross-validation."""
+
+
+def reach(letter: str) -> int:
+    return LIST if len(letter) > 1 and letter.isalpha() else PASSAGE
 
 
 class Run:
@@ -78,8 +83,8 @@ def _is_given_anew(context: Context, run: Run, judgement: Judgement, said: Told 
         other = run.told.key if run.told else context.names.keys[run.name]
         return said.key != other and bool(run.told or run.given)
     unused = place - run.judgements[-1].place if run.judgements else 0
-    if unused > PASSAGE and "list" in discourse.signs[place].reading.marks:
-        return True  # each new list uses the same fingers again
+    if unused > LIST and "list" in discourse.signs[place].reading.marks:
+        return True
     held = context.names.number.get(run.told.key, -1) if run.told else run.name
     before, after = int(context.previous[place]), int(context.next[place])
     if held in (context.names.at[before], context.names.at[after]) and held >= FIRST_NAME:
@@ -89,12 +94,16 @@ def _is_given_anew(context: Context, run: Run, judgement: Judgement, said: Told 
 
 
 def _introduced(context: Context, run: Run | None, place: int) -> tuple[int, int] | None:
-    """A name just before a point takes the point's letter, unless it has another of its own."""
-    discourse, before = context.discourse, int(context.previous[place])
-    if before not in discourse.nouns or not discourse.type_at[before].name or run is None:
+    """A person beside a point takes its letter if that is new. A name also takes it from a name.
+
+    For other nouns the network decides, since they are too often not what the point means.
+    """
+    discourse, noun = context.discourse, int(context.partner[place])
+    if noun < 0 or context.letter[noun] or context.traits["marked_list"][place]:
         return None
-    name, earlier = int(context.names.at[before]), int(context.previous[before])
-    if context.letter[before] or context.word_class[earlier] == POINT or name == run.name:
-        return None
+    name = int(context.names.at[noun])
+    if run is None:
+        return (name, noun) if discourse.type_at[noun].may_be_person else None
     holder = discourse.named_at.get(context.names.keys[run.name], ())
-    return (name, before) if holder and discourse.type_at[holder[0]].name else None
+    both_are_names = holder and discourse.type_at[holder[0]].name and discourse.type_at[noun].name
+    return (name, noun) if both_are_names and noun < place and name != run.name else None

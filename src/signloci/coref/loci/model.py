@@ -18,16 +18,9 @@ _LARGEST_WEIGHT = 1_000
 
 
 class Model(NamedTuple):
-    """Three networks, which `passage` describes."""
-
-    alone: Network
-    pairs: Network
-    together: Network
-    evidence: tuple[str, ...]  # the names of the last one's inputs for an option
+    network: Network
+    evidence: tuple[str, ...]  # the names of its inputs for an option
     point_evidence: tuple[str, ...]  # and for its point
-
-
-_NETWORKS = Model._fields[:3]
 
 
 @cache
@@ -55,10 +48,9 @@ def save(
         settings={"evidence": model.evidence, "point_evidence": model.point_evidence},
     )
     parts = {}
-    for name in _NETWORKS:
-        for field, values in getattr(model, name)._asdict().items():
-            np.save(stream := io.BytesIO(), values.astype("<f2"), allow_pickle=False)
-            parts[f"{name}/{field}.npy"] = stream.getvalue()
+    for field, values in model.network._asdict().items():
+        np.save(stream := io.BytesIO(), values.astype("<f2"), allow_pickle=False)
+        parts[f"{field}.npy"] = stream.getvalue()
     modelfile.save(path, manifest, parts)
 
 
@@ -69,29 +61,22 @@ def _load(path: Path, _stamp: object) -> Model:
     try:
         if manifest.version == 1:
             text = parts["weights.toml"].decode()
-            shifted = migration.shifted(ours.together, text, ours.evidence, ours.point_evidence)
-            return ours._replace(together=shifted)
+            shifted = migration.shifted(ours.network, text, ours.evidence, ours.point_evidence)
+            return ours._replace(network=shifted)
         found = _parse(manifest, parts)
-        if found[3:] != ours[3:]:
+        if found[1:] != ours[1:]:
             raise ValueError("its evidence is not the tracker's")
-        for theirs, known in zip(found[:3], ours[:3], strict=True):
-            if [each.shape for each in theirs] != [each.shape for each in known]:
-                raise ValueError("an array has the wrong size")
+        if [each.shape for each in found.network] != [each.shape for each in ours.network]:
+            raise ValueError("an array has the wrong size")
     except (KeyError, ValueError, TypeError, EOFError, RecursionError, MemoryError) as error:
         raise modelfile.damaged(path, error) from None
     return found
 
 
 def _parse(manifest: modelfile.Manifest, parts: Mapping[str, bytes]) -> Model:
-    def network(name: str) -> Network:
-        arrays = [
-            np.lib.format.read_array(io.BytesIO(parts[f"{name}/{field}.npy"])).astype(np.float32)
-            for field in Network._fields
-        ]
-        if not all((np.abs(each) <= _LARGEST_WEIGHT).all() for each in arrays):
-            raise ValueError("a weight is out of range")
-        return Network(*arrays)
-
-    alone, pairs, together = map(network, _NETWORKS)
+    streams = (io.BytesIO(parts[f"{field}.npy"]) for field in Network._fields)
+    arrays = [np.lib.format.read_array(each).astype(np.float32) for each in streams]
+    if not all((np.abs(each) <= _LARGEST_WEIGHT).all() for each in arrays):
+        raise ValueError("a weight is out of range")
     names = manifest.settings
-    return Model(alone, pairs, together, tuple(names["evidence"]), tuple(names["point_evidence"]))
+    return Model(Network(*arrays), tuple(names["evidence"]), tuple(names["point_evidence"]))

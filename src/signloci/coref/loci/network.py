@@ -4,11 +4,12 @@ It scores rows, such as the options of points. Each row belongs to a point, whos
 into the hidden layer too. Glosses come in as checksums, each of which picks a short learned vector.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from signloci.coref.loci.discourse import Floats, Ints
+from signloci.coref.loci.arrays import Floats, Ints
 
 BUCKETS, GLOSS_SIZE = 2**13, 4
 """Bucket 0 stands for a gloss that is not known."""
@@ -29,7 +30,7 @@ class Network(NamedTuple):
     output: Floats  # (hidden, outputs)
     direct: Floats  # (evidence, outputs): straight from a row's evidence to its scores
     point_direct: Floats  # likewise from its point's
-    glosses: Floats  # (BUCKETS, GLOSS_SIZE)
+    glosses: Floats  # (BUCKETS, GLOSS_SIZE), or wider if it is `averaged`
 
     def hidden(self, inputs: Inputs) -> Floats:
         """(rows, hidden)"""
@@ -42,10 +43,7 @@ class Network(NamedTuple):
     def scores(self, inputs: Inputs, hidden: Floats) -> Floats:
         """(rows, outputs), in log odds."""
         shared = (inputs.points @ self.point_direct)[inputs.point]
-        return hidden @ self.output + inputs.rows @ self.direct + shared
-
-    def run(self, inputs: Inputs) -> Floats:
-        return self.scores(inputs, self.hidden(inputs))
+        return np.asarray(hidden @ self.output + inputs.rows @ self.direct + shared)
 
     def gradient(self, inputs: Inputs, hidden: Floats, slope: Floats) -> "Network":
         """Of a loss whose gradient with respect to the scores is `slope`."""
@@ -59,8 +57,8 @@ class Network(NamedTuple):
             (inputs.points, inputs.point_glosses, self.of_points, by_point),
         ):
             sides.append(np.vstack([values.T @ back, self._vectors(buckets).T @ back]))
-            of_vectors = (back @ weights[values.shape[1] :].T).reshape(-1, GLOSS_SIZE)
-            for column in range(GLOSS_SIZE):
+            of_vectors = (back @ weights[values.shape[1] :].T).reshape(buckets.size, -1)
+            for column in range(glosses.shape[1]):
                 glosses[:, column] += np.bincount(buckets.ravel(), of_vectors[:, column], BUCKETS)
         glosses[0] = 0
         return Network(
@@ -74,7 +72,7 @@ class Network(NamedTuple):
         )
 
     def _vectors(self, buckets: Ints) -> Floats:
-        return self.glosses[buckets].reshape(len(buckets), buckets.shape[1] * GLOSS_SIZE)
+        return self.glosses[buckets].reshape(len(buckets), -1)
 
     def _project(self, values: Floats, buckets: Ints, weights: Floats) -> Floats:
         width = values.shape[1]
@@ -96,6 +94,29 @@ def untrained(inputs: Inputs, hidden: int, outputs: int, random: np.random.Gener
     )
 
 
+def averaged(members: Sequence[Network]) -> Network:
+    """One wider network whose scores are the mean of theirs."""
+    each = Network(*map(np.stack, zip(*members, strict=True)))  # with a first axis for members
+
+    def side_by_side(weights: Floats, evidence: int) -> Floats:
+        """A member's gloss vectors reach only its own hidden units."""
+        hidden = weights.shape[2]
+        of_glosses = weights[:, evidence:].reshape(len(members), -1, GLOSS_SIZE, hidden)
+        blocks = np.einsum("msgh,mn->smgnh", of_glosses, np.eye(len(members), dtype=np.float32))
+        of_evidence = np.concatenate(weights[:, :evidence], axis=1)
+        return np.vstack([of_evidence, blocks.reshape(-1, len(members) * hidden)])
+
+    return Network(
+        of_rows=side_by_side(each.of_rows, each.direct.shape[1]),
+        of_points=side_by_side(each.of_points, each.point_direct.shape[1]),
+        bias=np.concatenate(each.bias),
+        output=np.concatenate(each.output) / np.float32(len(members)),
+        direct=each.direct.mean(0),
+        point_direct=each.point_direct.mean(0),
+        glosses=np.concatenate(each.glosses, axis=1),
+    )
+
+
 def buckets(*codes: Ints, first: int = 0) -> Ints:
     """A slot for each array of checksums. One gloss has another bucket in each, and 0 stays 0."""
     slots = [
@@ -106,6 +127,6 @@ def buckets(*codes: Ints, first: int = 0) -> Ints:
 
 def softmax(scores: Floats, point: Ints, starts: Ints) -> Floats:
     """Probabilities that add up to 1 over all the rows and outputs of each point."""
-    odds = np.exp(scores - np.maximum.reduceat(scores.max(1), starts)[point, None])
-    shares: Floats = odds / np.add.reduceat(odds.sum(1), starts)[point, None]
+    odds = np.exp(scores - np.maximum.reduceat(scores, starts).max(1)[point, None])
+    shares: Floats = odds / np.add.reduceat(odds, starts).sum(1)[point, None]
     return shares

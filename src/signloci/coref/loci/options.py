@@ -2,13 +2,16 @@
 
 from collections import deque
 from collections.abc import Mapping
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from signloci.coref.loci.discourse import Discourse, Ints
+from signloci.coref.loci.arrays import Ints, Occurrences
+from signloci.coref.loci.discourse import Discourse
 from signloci.coref.loci.words import PEOPLE
 
+NAMELESS = ("unnamed", "addressee", "nothing", "elsewhere")
 UNNAMED, ADDRESSEE, NOTHING, ELSEWHERE = range(4)
 """Options that every point has. The last, a name that is not among its options, is never chosen:
 it takes the probability that would make the tracker too sure of the rest."""
@@ -17,8 +20,8 @@ FIRST_NAME = 4
 # With these, 96% of the named points of the design documents have a right option.
 BEFORE, AFTER = 14, 5
 """How many different nouns on each side are options."""
-KEPT = 6
-"""How many older nouns stay options: those for people, and those that had a point beside them."""
+KEPT, KEPT_PEOPLE = 6, 8
+"""How many older nouns stay options: those that had a point beside them, and those for people."""
 BESIDE = 3
 """Within so many signs, any sign that may name something is an option."""
 
@@ -29,22 +32,15 @@ class Names:
     def __init__(self, discourse: Discourse) -> None:
         self.keys = [""] * FIRST_NAME + list(discourse.named_at)
         self.number = {key: number for number, key in enumerate(self.keys) if key}
-        self.at = np.array([self.number.get(key, -1) for key in discourse.key], np.intp)
-        self.places = np.flatnonzero(self.at >= 0)
-        self._size = len(self.at) + 1
-        codes = np.sort(self.at[self.places] * self._size + self.places)
-        self.by_rank = np.concatenate([[-1], codes % self._size, [-1]])  # places
-        self._codes = np.concatenate([[-1], codes, [len(self.keys) * self._size]])
+        # By place of sign, and -1 for one that names nothing. One more stands for "no sign".
+        self.at = np.array([*map(self.number.get, discourse.key, repeat(-1)), -1], np.intp)
+        self.times = np.bincount(self.at + 1)
+        places = np.flatnonzero(self.at >= 0)
+        self.signed = Occurrences(self.at[places], places, len(self.at))
 
-    def rank(self, names: Ints, places: Ints) -> Ints:
-        """Differences of ranks count how often a name is signed between two places."""
-        wanted = names * self._size + np.clip(places, 0, self._size - 1)
-        return np.searchsorted(self._codes, wanted)
-
-    def place(self, names: Ints, rank: Ints) -> Ints:
-        """Where the signing of this rank is, or -1 if it is not of this name."""
-        place = self._codes[rank] - names * self._size
-        return np.where((place >= 0) & (place < self._size), place, -1)
+    def number_of(self, key: str) -> int:
+        """A key that no sign has stands for something unnamed, and no key for nothing."""
+        return self.number.get(key, UNNAMED if key else NOTHING)
 
 
 class Options(NamedTuple):
@@ -55,9 +51,7 @@ class Options(NamedTuple):
     starts: Ints  # the first row of each point
 
 
-def list_options(
-    discourse: Discourse, names: Names, also: Mapping[int, int]
-) -> list[tuple[int, ...]]:
+def list_options(discourse: Discourse, names: Names, also: Mapping[int, int]) -> list[list[int]]:
     """For each tracked point, its options. `also` gives, by place, the name that a person chose."""
     at: list[int] = names.at.tolist()
     tracked = set(discourse.points)
@@ -69,7 +63,9 @@ def list_options(
             coming[place] = list(recent)
         else:
             _refresh(recent, at[place], AFTER)
-    recent, people, pointed_at = {}, {}, {}  # type: ignore[var-annotated]
+    recent = {}
+    people: dict[int, None] = {}
+    pointed_at: dict[int, None] = {}
     lettered: dict[str, deque[int]] = {}
     found = []
     for place in events:
@@ -78,7 +74,7 @@ def list_options(
             _refresh(recent, at[place], BEFORE)
             kind = discourse.type_at[place]
             if kind.sort in PEOPLE or kind.name:
-                _refresh(people, at[place], KEPT + 2)
+                _refresh(people, at[place], KEPT_PEOPLE)
             if place - 1 in tracked or place + 1 in tracked:
                 _refresh(pointed_at, at[place], KEPT)
             if letter:
@@ -90,13 +86,13 @@ def list_options(
         options = {*range(FIRST_NAME), *recent, *people, *pointed_at, *coming[place], *beside}
         options.update(lettered.get(letter, ()))
         options.discard(-1)
-        found.append(tuple(sorted(options)))
+        found.append(sorted(options))
     return found
 
 
-def as_rows(options: list[tuple[int, ...]]) -> Options:
+def as_rows(options: list[list[int]]) -> Options:
     sizes = np.array(list(map(len, options)), np.intp)
-    names = np.array([name for each in options for name in each], np.intp)
+    names = np.fromiter(chain.from_iterable(options), np.intp)
     return Options(np.repeat(np.arange(len(sizes)), sizes), names, np.cumsum(sizes) - sizes)
 
 

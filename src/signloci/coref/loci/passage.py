@@ -1,37 +1,35 @@
 """A run of points that are judged together, and what they tell about each other.
 
-A point is first judged alone. A second network says how likely two nearby points are to mean the
-same. Then each point is judged again, knowing what the points before and after it likely mean.
+In the first pass, a point speaks for its neighbours only as far as its meaning is known: from a
+noun beside it, or from a person. In the second, it speaks for whatever the first pass found.
 """
 
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from signloci.coref.loci import network
-from signloci.coref.loci.alignment import PRONOUNS
-from signloci.coref.loci.context import Columns, Context, Table, log, table
-from signloci.coref.loci.discourse import Floats, Ints
-from signloci.coref.loci.evidence import of_options
+from signloci.coref.loci.arrays import Columns, Floats, Ints, stacked
+from signloci.coref.loci.context import Context
+from signloci.coref.loci.evidence import Evidence
 from signloci.coref.loci.network import Inputs
-from signloci.coref.loci.options import (
-    ADDRESSEE,
-    FIRST_NAME,
-    UNNAMED,
-    Options,
-    as_rows,
-    list_options,
-)
+from signloci.coref.loci.options import FIRST_NAME, NAMELESS, Options, as_rows, list_options
 from signloci.coref.loci.space import aim_of
-from signloci.coref.loci.words import PLACES
+from signloci.coref.loci.words import PRONOUNS
 
-PAIRED = 12
-"""Each point is compared with so many before it."""
 RADIUS = 0.8
 """Of a locus, in shoulder widths."""
 LIFETIME = 100
 """The signs after which a point counts for 1/e as evidence of a locus."""
-LENGTH, MARGIN = 192, 32
+BESIDE = 0.5
+"""About how often a noun beside a point names what it means."""
+AGREEMENT, SAME_PRONOUN, AGREEMENT_REACH = 4, 3, 50
+"""In the second pass: how much likelier an option gets if all other points mean it, how much more a
+point with the same pronoun counts, and the signs after which one counts for 1/e. By
+cross-validation."""
+LENGTH, MARGIN = 128, 24
 """A long document is judged so many points at a time, with so many more on each side."""
 
 
@@ -49,116 +47,64 @@ class Passage:
 
     def __init__(self, context: Context, points: slice, options: Options, core: range) -> None:
         self.core = core  # the points that it answers for; the rest are their neighbours
-        self.context, self.options = context, options
-        self.places = at = context.points[points]
-        self.own = Table(context.of_points.names, context.of_points.values[points])
-        self.rows, self.signs = of_options(context, points, options)
+        self.options, self.places = options, context.points[points]
+        self._context, self._points = context, points
+        self._evidence = Evidence(context, points, options)
+        self.signs = self._evidence.sign  # by option: the nearest sign with its name, or -1
+
+    def inputs(self, told: Mapping[int, int]) -> tuple[tuple[str, ...], Inputs]:
+        """The names of the evidence for an option, and all that the network is to see."""
+        context, options, at = self._context, self.options, self.places
+        columns = self._evidence.columns()
+        named = options.name >= FIRST_NAME
+        beside = np.maximum(columns["noun_just_before"], columns["noun_just_after"])
+        others = self._votes(self._known(told, BESIDE * beside))
+        others |= {each: options.name == number for number, each in enumerate(NAMELESS)}
+        values = np.vstack([stacked(columns), self._evidence.sign_values, stacked(others)])
+        values[: -len(others)] *= named
         code = context.code
-        self.alone = Inputs(
-            self.rows.values,
+        return (*columns, *context.of_signs, *others), Inputs(
+            values.T,
             options.point,
-            self.own.values,
-            network.buckets(np.where(options.name >= FIRST_NAME, code[self.signs], 0)),
+            context.point_values[:, self._points].T,
+            network.buckets(code[self.signs]),
             network.buckets(code[at], code[context.previous[at]], code[context.next[at]], first=1),
         )
-        numbers = np.arange(len(at))
-        self.later, self.earlier = np.nonzero(
-            np.tri(len(at), k=-1) - np.tri(len(at), k=-PAIRED - 1)
-        )
-        self._order = numbers[:, None] - numbers
-        self._column = np.unique(options.name, return_inverse=True)[1]
-        signs = context.discourse.signs
-        aims = [aim_of(signs[place]) or (np.nan, np.nan) for place in at.tolist()]
-        self._aims = np.array(aims, np.float32)
 
-    def spread(self, belief: Floats) -> Floats:
-        """From one number for each option to a table of points by names."""
-        wide = np.zeros((len(self.places), self._column.max() + 1), np.float32)
-        wide[self.options.point, self._column] = belief
-        return wide
+    def agreement(self, probability: Floats, told: Mapping[int, int]) -> Floats:
+        """The second pass: a factor for each option, by how far the points nearby mean it too."""
+        context, at, (point, name, _) = self._context, self.places, self.options
+        names, column = np.unique(name, return_inverse=True)
+        belief = np.zeros((len(at), len(names)), np.float32)  # points by names
+        belief[point, column] = self._known(told, probability)
+        said = context.pronouns[: PRONOUNS.index("this"), self._points]
+        said = said / (np.linalg.norm(said, axis=0) + 0.2)  # a distant pronoun stays faint
+        weight = np.exp(np.abs(at[:, None] - at).astype(np.float32) / -AGREEMENT_REACH)
+        weight *= 1 + SAME_PRONOUN * (said.T @ said)
+        weight *= np.where(_equal(context.code[at]), 1, 0.5)  # another gloss counts half
+        np.fill_diagonal(weight, 0)
+        share = weight @ belief / (weight.sum(1, keepdims=True) + 0.5)
+        return np.asarray(1 + AGREEMENT * share[point, column])
 
-    def pairs(self, belief: Floats) -> tuple[tuple[str, ...], Inputs]:
-        """The evidence that two points mean the same, given what each alone seems to mean."""
-        context, own, i, j = self.context, self.own, self.later, self.earlier
-        one, two, wide = self.places[i], self.places[j], self.spread(belief)
-        names = wide[:, FIRST_NAME:]
-        overlap = (names @ names.T)[i, j]
-        same_signer = context.signer[one] == context.signer[two]
-        lettered = (context.letter[one] > 0) & (context.letter[two] > 0)
-        same_letter = context.letter[one] == context.letter[two]
-        pronouns = np.stack([own.column(f"{each}_near") for each in PRONOUNS], 1)
-        said = np.sqrt(pronouns[:, :3])
-        columns: Columns = {
-            "points_apart": log(i - j - 1),
-            "signs_apart": log(context.step[one] - context.step[two]),
-            "utterances_apart": log(context.utterance[one] - context.utterance[two]),
-            "one_utterance": context.utterance[one] == context.utterance[two],
-            "side_by_side": context.previous[one] == two,
-            "around_a_sign": (context.previous[one] == context.next[two])
-            & (context.next[two] >= 0),
-            "nouns_apart": log(context.nouns_so_far[one] - context.nouns_so_far[two]),
-            "same_signer": same_signer,
-            "same_gloss": context.code[one] == context.code[two],
-            "same_hand": same_signer & (context.weak[one] == context.weak[two]),
-            "same_time": context.start[one] < context.end[two],
-            "same_letter": lettered & same_letter,
-            "other_letter": lettered & ~same_letter,
-            "one_letter": ~lettered & ~same_letter,
-            "same_neighbour": (context.code[context.next[one]] == context.code[context.next[two]])
-            & (context.next[one] >= 0),
-            "same_pronoun": (said[i] * said[j]).sum(1),
-            "other_pronoun": said[i].sum(1) * said[j].sum(1) - (said[i] * said[j]).sum(1),
-            "same_belief": overlap,
-            "some_belief": np.log(overlap + 0.01) / 3,
-            "aim": np.nan_to_num(self._fit(i, j)),
-        }
-        rows, starts = self.rows, self.options.starts
-        beside = rows.column("noun_just_before") + rows.column("noun_just_after")
-        each: Columns = {
-            name: np.add.reduceat(belief * values, starts)
-            for name, values in (
-                ("sure", belief),
-                ("beside", np.minimum(beside, 1)),
-                ("people", sum(map(rows.column, ("person", "animal", "group")))),
-                ("place", sum(map(rows.column, PLACES))),
-            )
-        }
-        each |= {"unnamed": wide[:, UNNAMED], "addressee": wide[:, ADDRESSEE]}
-        for name in (
-            "translated",
-            "plural",
-            "glossed_locative",
-            "marked_list",
-            "it_near",
-            "there_near",
-            "starts_utterance",
-        ):
-            each[name] = own.column(name)
-        each["personal"] = said.max(1)
-        for name, values in each.items():
-            columns[f"{name}_later"], columns[f"{name}_earlier"] = values[i], values[j]
-            columns[f"{name}_differs"] = np.abs(values[i] - values[j])
-        found, nothing = table(columns), np.zeros((len(i), 0), np.intp)
-        return found.names, Inputs(
-            found.values, np.arange(len(i)), nothing.astype(np.float32), nothing, nothing
-        )
+    def _known(self, told: Mapping[int, int], guess: NDArray[Any]) -> Floats:
+        """By option: 1 or 0 where a person has said what its point means, and else the guess."""
+        given = np.array([told.get(place, -1) for place in self.places.tolist()])
+        given = given[self.options.point]
+        return np.where(given < 0, guess, self.options.name == given)
 
-    def together(self, belief: Floats, same: Floats) -> tuple[tuple[str, ...], Inputs]:
-        """The evidence for each option, with the votes of the other points."""
-        context, at, order = self.context, self.places, self._order
-        wide, point = self.spread(belief), self.options.point
-        paired = np.zeros(order.shape, np.float32)
-        paired[self.later, self.earlier] = same
-        paired += paired.T
-        others = order != 0
-        lately = np.exp(np.abs(at[:, None] - at).astype(np.float32) / -LIFETIME) * others
-        near = lately**4
-
-        def equal(values: Ints) -> Floats:
-            return np.asarray(values[:, None] == values, np.float32)
-
-        said = np.sqrt(np.stack([self.own.column(f"{each}_near") for each in PRONOUNS[:3]], 1))
-        agree, any_said = said @ said.T, said.sum(1)
+    def _votes(self, belief: Floats) -> Columns:
+        """For each option, how far other points of some sorts are believed to mean it."""
+        context, at, point = self._context, self.places, self.options.point
+        voted, column = np.unique(self.options.name * (belief > 0), return_inverse=True)
+        wide = np.zeros((len(at), len(voted) + 1), np.float32)  # points by names
+        np.maximum.at(wide, (point, column), belief)
+        column = voted.searchsorted(self.options.name)
+        column[voted.take(column, mode="clip") != self.options.name] = len(voted)
+        order = np.subtract.outer(*[np.arange(len(at))] * 2)
+        lately = np.exp(np.abs(at[:, None] - at).astype(np.float32) / -LIFETIME) * (order != 0)
+        near = (lately * lately) ** 2
+        said = context.pronouns[:3, self._points]
+        same_pronoun, any_pronoun = said.T @ said, np.outer(said.sum(0), said.sum(0))
         letter = context.letter[at]
         lettered = lately * np.outer(letter > 0, letter > 0)
         voters = {
@@ -166,47 +112,32 @@ class Passage:
             "next_point": order == -1,
             "pointed_lately": near * (order > 0),
             "pointed_soon": near * (order < 0),
-            "pointed_often": np.sqrt(lately),
-            "like_points": paired,
-            "very_like_points": paired**3,
-            "unlike_points": near * (1 - paired) ** 3 * (np.abs(order) <= PAIRED),
-            "same_pronoun_points": lately * agree,
-            "other_pronoun_points": lately * (np.outer(any_said, any_said) - agree),
-            "same_gloss_points": lately * equal(context.code[at]),
-            "same_letter_points": lettered * equal(letter),
-            "other_letter_points": lettered * (1 - equal(letter)),
+            "pointed_often": lately,
+            "same_pronoun_points": lately * same_pronoun,
+            "other_pronoun_points": lately * (any_pronoun - same_pronoun),
+            "same_gloss_points": lately * _equal(context.code[at]),
+            "same_letter_points": lettered * _equal(letter),
+            "other_letter_points": lettered * ~_equal(letter),
         }
-        columns: Columns = {
-            name: np.log1p((weights.astype(np.float32) @ wide)[point, self._column])
-            for name, weights in voters.items()
-        }
-        weights = paired**2
-        columns["share_of_like_points"] = (
-            (weights @ wide) / (weights.sum(1, keepdims=True) + 0.2)
-        )[point, self._column]
-        columns |= self._loci(wide, lately)
-        found = table(columns)
-        rows = np.hstack([self.rows.values, found.values])
-        return (*self.rows.names, *found.names), self.alone._replace(rows=rows)
+        votes = np.log1p(stacked(voters) @ wide)[:, point, column]
+        fits = self._fit_of_loci(wide, lately)[point, column] * (self.options.name >= FIRST_NAME)
+        loci = {"at_locus": np.maximum(fits, 0), "off_locus": np.maximum(-fits, 0)}
+        return dict(zip(voters, votes, strict=True)) | loci
 
-    def _fit(self, one: Ints, two: Ints) -> Floats:
-        """From 1 for points aimed alike to -1 for points far apart. Without pose it is NaN.
-
-        Signers face each other, so another's locus lies on the opposite side.
-        """
-        signer, (x, y) = self.context.signer[self.places], self._aims.T
-        side = np.where(signer[one] == signer[two], 1, -1)
-        away = np.hypot(x[one] - side * x[two], y[one] - y[two])
-        return np.asarray(2 * np.exp(-away / RADIUS) - 1, np.float32)
-
-    def _loci(self, wide: Floats, lately: Floats) -> Columns:
-        """How well a point's aim fits those of the other points that likely mean an option."""
-        found = dict.fromkeys(("at_locus", "off_locus"), np.zeros(len(self.signs), np.float32))
-        if np.isnan(self._aims).all():
-            return found
-        numbers = np.arange(len(self.places))
-        fit = self._fit(numbers[:, None], numbers)
+    def _fit_of_loci(self, wide: Floats, lately: Floats) -> Floats:
+        """Points by names: from 1 if it is aimed like the points at that name, to -1 if far off."""
+        signs = self._context.discourse.signs
+        aims = [aim_of(signs[place]) for place in self.places.tolist()]
+        if not any(aims):
+            return np.zeros_like(wide)
+        x, y = np.array([each or (np.nan, np.nan) for each in aims], np.float32).T
+        # Signers face each other, so another's locus lies on the opposite side.
+        side = np.where(_equal(self._context.signer[self.places]), 1, -1)
+        fit = 2 * np.exp(np.hypot(x[:, None] - side * x, y[:, None] - y) / -RADIUS) - 1
         weights = lately * ~np.isnan(fit)
-        mean = (weights * np.nan_to_num(fit)) @ wide / (weights @ wide + 0.3)
-        fits = mean[self.options.point, self._column] * (self.options.name >= FIRST_NAME)
-        return {"at_locus": np.maximum(fits, 0), "off_locus": np.maximum(-fits, 0)}
+        unsure = BESIDE / 3  # so that a faint vote does not count in full
+        return np.asarray((weights * np.nan_to_num(fit)) @ wide / (weights @ wide + unsure))
+
+
+def _equal(values: Ints) -> np.ndarray:
+    return np.equal.outer(values, values)

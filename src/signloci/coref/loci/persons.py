@@ -1,14 +1,18 @@
 """Points that need no tracking: I, YOU, WE and their possessives, also in a role shift."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
+from signloci.coref.loci.arrays import places_of
 from signloci.coref.loci.corrections import Glosses
-from signloci.coref.loci.discourse import POINT, Discourse
-from signloci.coref.loci.words import PEOPLE
+from signloci.coref.loci.discourse import Discourse
+from signloci.coref.loci.sign_types import POINT, YOU
 from signloci.coref.referents import UNNAMED_ADDRESSEE, UNNAMED_SIGNER
-from signloci.document import Kind
+from signloci.document import Sign
 
 QUOTE_REACH = 12
 """How many signs before a role shift its speaker and its addressee are looked for."""
@@ -16,24 +20,13 @@ TURN_REACH = 40
 """Within so many signs, another role is taken to be the other side of a quoted conversation."""
 GUESS = 0.5
 
-_NO_ROLE = frozenset(
-    (
-        "rs",
-        "ca",
-        "x",
-        "y",
-        "yes",
-        "true",
-        "1",
-        "+",
-        "role shift",
-        "role-shift",
-        "roleshift",
-        "shift",
-    )
-) | {"quote", "quotation", "constructed action", "constructed dialogue"}
+_LABEL = re.compile(
+    r"(?:rs|ca|cd|role[ _-]?shift|shift|quot(?:e|ation)|constructed (?:action|dialogue))\b", re.I
+)
+"""What a value may start with, before the role itself: `CA:wolf`, `rs-i`, `quote (mother)`."""
+_NO_ROLE = frozenset(("", "x", "y", "yes", "true", "1", "+"))
 """Values that mark a role shift and do not say whose role it is."""
-_ONESELF = frozenset(("self", "signer", "narrator", "me", "i", "myself", "1p"))
+_ONESELF = frozenset(("self", "signer", "narrator", "me", "myself", "1p"))
 
 
 class Person(NamedTuple):
@@ -47,21 +40,30 @@ class Person(NamedTuple):
     group: bool = False  # that person and others
 
 
+def _role_of(sign: Sign) -> str:
+    value = sign.role_shift.strip()
+    label = _LABEL.match(value)
+    return value[label.end() :].strip(" :=-()[]<>") if label else value
+
+
 class People:
     def __init__(self, discourse: Discourse, glosses: Glosses) -> None:
         self._discourse, self._glosses, signs = discourse, glosses, discourse.signs
-        self._signers = list(dict.fromkeys(sign.signer for sign in signs))
+        self._signers = list(dict.fromkeys(map(attrgetter("signer"), signs)))
         self._by_name = {
             name.casefold(): name for name in (*self._signers, *discourse.document.signers) if name
         }
-        self._shifted = [place for place, sign in enumerate(signs) if sign.role_shift.strip()]
+
+    @cached_property
+    def _shifted(self) -> list[int]:
+        return [p for p, sign in enumerate(self._discourse.signs) if sign.role_shift.strip()]
 
     def points(self) -> Iterator[tuple[int, Person]]:
         meant, others = self._discourse.meant, len(self._signers) - 1
-        for place, sign in enumerate(self._discourse.signs):
+        word_class = self._discourse.word_class
+        for place in places_of((word_class > POINT) & (word_class <= YOU)):
+            sign = self._discourse.signs[place]
             person = sign.reading.person
-            if person not in (1, 2) or sign.reading.kind is not Kind.POINT:
-                continue
             said = f"the gloss marks a point at the {'signer' if person == 1 else 'addressee'}"
             if sign.role_shift.strip():
                 found = self._quoted(place) if person == 1 else self._spoken_to(place)
@@ -87,11 +89,11 @@ class People:
 
     def _quoted(self, place: int) -> Person:
         sign = self._discourse.signs[place]
-        role = sign.role_shift.strip()
+        role = _role_of(sign)
         reason = f"in this role shift, I is {role}"
         if role.casefold() in self._by_name:
             return Person(reason, signer=self._by_name[role.casefold()])
-        if role.casefold() in _ONESELF - {"i"} or role == "I":
+        if role.casefold() in _ONESELF or role == "I":  # a small i is a locus
             return Person(reason, signer=sign.signer or UNNAMED_SIGNER)
         if role.casefold() in _NO_ROLE:
             reason = "in a role shift, I is taken to be the person who was brought up before it"
@@ -119,7 +121,9 @@ class People:
             if abs(other - place) <= TURN_REACH and discourse.signs[other].role_shift != role:
                 return self._quoted(other)._replace(reason=reason, confidence=GUESS)
         others = [each for each, who in zip(people, identities, strict=True) if who != own]
-        return others[-1] if others else Person(reason, GUESS, name=f"addressee of {role.strip()}")
+        whom = speaker.name or _role_of(discourse.signs[place])
+        nobody = f"addressee of {'the person quoted' if whom.casefold() in _NO_ROLE else whom}"
+        return others[-1] if others else Person(reason, GUESS, name=nobody)
 
     def _people_before(self, place: int) -> list[int]:
         """The mentions of people in the signer's last utterance before this role shift begins."""
@@ -141,7 +145,7 @@ class People:
     def _is_person(self, place: int) -> bool:
         discourse, kind = self._discourse, self._discourse.type_at[place]
         if place in discourse.nouns:
-            return kind.sort in PEOPLE or (kind.name and not kind.sort)
+            return kind.may_be_person
         if kind.reading.function in ("possessive", "locative", "other"):
             return False
         beside = place - 1 in discourse.nouns or place + 1 in discourse.nouns

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from signloci.coref import constraints
-from signloci.coref.loci import fitting, model, resolve_with, tracker, training
+from signloci.coref.loci import fitting, model, resolve_with, training
 from signloci.coref.loci.fitting import Examples
 from signloci.coref.loci.model import Model
 from signloci.coref.loci.network import Network
@@ -55,7 +55,7 @@ def retrain(documents: Iterable[Document], report: Report = silent) -> Refit:
     labelled = [each for each in map(_checked, documents) if each.answers]
     start = model.shipped()
     parts = _parts(labelled)
-    examples = [examples_of(each, start) for each in parts]
+    examples = list(map(_examples_of, parts))
     points = sum(len(each.weight) for part in examples for each in part)
     if not points:
         raise SignlociError(
@@ -82,30 +82,19 @@ def retrain(documents: Iterable[Document], report: Report = silent) -> Refit:
 
 
 def refit(labelled: Sequence[Labelled], start: Model) -> Model:
-    return adapted(start, [each for part in labelled for each in examples_of(part, start)])
+    return adapted(start, [each for part in labelled for each in _examples_of(part)])
 
 
-def examples_of(labelled: Labelled, start: Model) -> list[Examples]:
-    """The answered points, as the last network meets them."""
-    found = []
-    for observed in training.observe(labelled):
-        passage = observed.passage
-        belief = tracker.first_beliefs(passage, start.alone)
-        inputs = passage.together(belief, tracker.sameness(passage, belief, start.pairs))[1]
-        if len(answered := np.flatnonzero(observed.weight)):
-            found.append(
-                fitting.chosen(observed.examples(inputs), answered, np.bincount(inputs.point))
-            )
-    return found
+def _examples_of(labelled: Labelled) -> list[Examples]:
+    return [each.examples for each in training.observe(labelled)]
 
 
 def adapted(start: Model, examples: Sequence[Examples]) -> Model:
-    """Only the last network changes."""
     if not examples:
         return start
-    freedom = Network(*(np.float32(FREEDOM.get(f, FREEDOM["hidden"])) for f in Network._fields))
-    together = fitting.adapt(fitting.joined(examples), start.together, freedom)
-    return start._replace(together=together)
+    by_field = [FREEDOM.get(field, FREEDOM["hidden"]) for field in Network._fields]
+    freedom = Network(*np.array(by_field, np.float32))
+    return start._replace(network=fitting.adapt(fitting.joined(examples), start.network, freedom))
 
 
 def unlabelled(document: Document) -> Document:
@@ -141,7 +130,7 @@ def _parts(labelled: list[Labelled]) -> list[Labelled]:
     """What is held out in turn: whole documents, or stretches of the only one."""
     if len(labelled) != 1 or len(labelled[0].answers) < FEWEST:
         return labelled
-    document, known, _ = labelled[0]
+    document, known = labelled[0].document, labelled[0].answers
     stretches = np.array_split(sorted(known), FOLDS)
     return [Labelled(document, {p: known[p] for p in each.tolist()}) for each in stretches]
 

@@ -1,27 +1,27 @@
-"""Running the three networks over a document, to a judgement of each point."""
+"""Running the network over a document, to a judgement of each point."""
 
 from collections.abc import Iterator, Mapping
 
 import numpy as np
 from msgspec import Struct
 
+from signloci.coref.loci.arrays import Floats, Ints
 from signloci.coref.loci.context import Context
 from signloci.coref.loci.corrections import Told
-from signloci.coref.loci.discourse import Floats, Ints
-from signloci.coref.loci.model import Model
 from signloci.coref.loci.network import Inputs, Network, softmax
-from signloci.coref.loci.options import ELSEWHERE, FIRST_NAME, NOTHING, UNNAMED
+from signloci.coref.loci.options import ELSEWHERE, FIRST_NAME, NOTHING
 from signloci.coref.loci.passage import Passage, passages
 
 FUNCTIONS = ("pronoun", "determiner", "locative")
-"""The outputs of the networks for each option. The function `other` is the option `NOTHING`."""
-BENEFIT_OF_DOUBT = 3.0
+"""The outputs of the network for each option. The function `other` is the option `NOTHING`."""
+BENEFIT_OF_DOUBT = 5.0
 """A point gets no name only if that is so many times as likely as its best one. A doubtful name
 costs a person one key to reject, and a missing one costs a search."""
-KEPT = 8
-"""Options of each point, the best first."""
-EVIDENCE = 4
+KEPT = 7
+"""Options of each point: four names, even if the three nameless options come first."""
+EVIDENCE = 5
 """Pieces of evidence for the best option."""
+_WORTH_SAYING = 0.04  # log odds
 
 
 class Belief(Struct, gc=False):
@@ -37,41 +37,22 @@ class Judgement(Struct, gc=False):
     place: int
     ranked: list[Belief]
     evidence: list[tuple[str, float]]  # for the first, in log odds against the other options
-    alike: list[tuple[int, float]]  # earlier points that may mean the same, and how likely that is
 
 
-def judge(context: Context, model: Model, told: Mapping[int, Told]) -> Iterator[Judgement]:
+def judge(context: Context, network: Network, told: Mapping[int, Told]) -> Iterator[Judgement]:
     """The tracked points, in order."""
-    number = context.names.number
-    names = {p: number.get(each.key, UNNAMED if each.key else NOTHING) for p, each in told.items()}
+    names = {place: context.names.number_of(each.key) for place, each in told.items()}
     for passage in passages(context, names):
-        belief = first_beliefs(passage, model.alone)
-        if names:
-            given = np.array([names.get(p, -1) for p in passage.places.tolist()])
-            given = given[passage.options.point]
-            belief = np.where(given < 0, belief, passage.options.name == given).astype(np.float32)
-        same = sameness(passage, belief, model.pairs)
-        evidence, inputs = passage.together(belief, same)
-        yield from _judgements(passage, model.together, evidence, inputs, same)
+        yield from _judgements(passage, network, names)
 
 
-def first_beliefs(passage: Passage, network: Network) -> Floats:
-    options = passage.options
-    return np.asarray(softmax(network.run(passage.alone), options.point, options.starts).sum(1))
-
-
-def sameness(passage: Passage, belief: Floats, network: Network) -> Floats:
-    """For each pair of points, the probability that they mean the same."""
-    scores = network.run(passage.pairs(belief)[1])
-    return np.asarray(0.5 + 0.5 * np.tanh((scores[:, 1] - scores[:, 0]) / 2))
-
-
-def _judgements(
-    passage: Passage, network: Network, names: tuple[str, ...], inputs: Inputs, same: Floats
-) -> Iterator[Judgement]:
+def _judgements(passage: Passage, network: Network, told: Mapping[int, int]) -> Iterator[Judgement]:
+    names, inputs = passage.inputs(told)
     point, name, starts = passage.options
     hidden = network.hidden(inputs)
     shares = softmax(network.scores(inputs, hidden), point, starts)
+    shares *= passage.agreement(shares.sum(1), told)[:, None]
+    shares /= np.add.reduceat(shares, starts).sum(1)[point, None]
     probability = shares.sum(1)
     standing = np.where(name >= FIRST_NAME, BENEFIT_OF_DOUBT, name != ELSEWHERE) * probability
     order = np.lexsort((-standing, point))
@@ -81,18 +62,14 @@ def _judgements(
     function = (overall[point[kept]] + shares[kept] / probability[kept, None].clip(1e-9)).argmax(1)
     columns = (name[kept], passage.signs[kept], probability[kept], function)
     beliefs = list(map(Belief, *(each.tolist() for each in columns)))
-    ends = np.searchsorted(point[kept], np.arange(len(starts) + 1)).tolist()
+    ends = point[kept].searchsorted(np.arange(len(starts) + 1)).tolist()
     best = order[starts]
     pieces, weights = _evidence(network, inputs, hidden[best], shares[best], best, starts)
-    alike: list[list[tuple[int, float]]] = [[] for _ in starts]
-    likely = same > 0.2
-    found = (passage.later[likely], passage.places[passage.earlier[likely]], same[likely])
-    for later, place, chance in zip(*(each.tolist() for each in found), strict=True):
-        alike[later].append((place, chance))
     places = passage.places.tolist()
     for n in passage.core:
-        evidence = [(names[k], w) for k, w in zip(pieces[n], weights[n], strict=True) if w > 0.04]
-        yield Judgement(places[n], beliefs[ends[n] : ends[n + 1]], evidence, alike[n])
+        weighed = zip(pieces[n], weights[n], strict=True)
+        evidence = [(names[piece], weight) for piece, weight in weighed if weight > _WORTH_SAYING]
+        yield Judgement(places[n], beliefs[ends[n] : ends[n + 1]], evidence)
 
 
 def _evidence(
@@ -102,7 +79,7 @@ def _evidence(
     mix = shares / shares.sum(1, keepdims=True).clip(1e-9)
     by_hidden = (mix @ network.output.T) * (hidden > 0)
     slope = by_hidden @ network.of_rows[: len(network.direct)].T + mix @ network.direct.T
-    mean = np.add.reduceat(inputs.rows, starts) / np.bincount(inputs.point)[:, None]
+    mean = np.add.reduceat(inputs.rows.T, starts, axis=1).T / np.bincount(inputs.point)[:, None]
     own = inputs.rows[rows]
     weight = slope * np.maximum(own - mean, 0) * (own > 0.1)
     pieces = np.argsort(-weight, axis=1)[:, :EVIDENCE]

@@ -1,4 +1,4 @@
-"""Training the tracker's three networks from nothing, on points whose meaning is known."""
+"""Training the tracker's network from nothing, on points whose meaning is known."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -8,29 +8,24 @@ from msgspec.structs import replace
 
 from signloci.coref.loci import network, tracker, verbs
 from signloci.coref.loci.context import Context
-from signloci.coref.loci.discourse import Bools, Discourse, Floats
-from signloci.coref.loci.fitting import Examples, Schedule, fit, joined
+from signloci.coref.loci.discourse import Discourse
+from signloci.coref.loci.fitting import Examples, Schedule, chosen, fit, joined
 from signloci.coref.loci.model import Model
-from signloci.coref.loci.network import Inputs, Network
+from signloci.coref.loci.network import Network
 from signloci.coref.loci.options import ADDRESSEE, ELSEWHERE, NOTHING, UNNAMED
 from signloci.coref.loci.passage import Passage, passages
 from signloci.document import Document
 from signloci.metrics.answers import Answer, Answers, name_of
-from signloci.support.progress import Report, silent
 
-# Chosen by cross-validation on the Swedish and ASL documents that were not set aside. The first
-# network is small and learns no glosses, so that it is no surer of its training points than of
-# new ones, and the later networks learn how far to trust it.
-ALONE = 16, Schedule(steps=500, batch=64, rate=0.01, decay=0.6, dropout=0.1, gloss_dropout=1)
-PAIRS = 24, Schedule(steps=600, batch=256, rate=0.01, decay=0.1)
-TOGETHER = (
-    48,
-    Schedule(2000, 64, rate=0.01, decay=0.4, dropout=0.3, gloss_dropout=0.6, gloss_decay=10),
+# Chosen by cross-validation on the Swedish and ASL documents that were not set aside.
+HIDDEN, MEMBERS = 64, 2
+SCHEDULE = Schedule(
+    steps=2000, batch=64, rate=0.01, decay=0.4, dropout=0.35, gloss_dropout=0.6, gloss_decay=10
 )
 POSE = {"at_locus": 2.0, "off_locus": -0.5}
 """Few labelled points have pose, so its weights are held to these and not to zero."""
 
-_FULL_WEIGHT = 4_000
+_FULL_WEIGHT = 4_000  # the schedule is for so many points. Fewer would be learned by heart
 _NAMELESS = {"unnamed": UNNAMED, "signer": ADDRESSEE, "none": NOTHING}
 _FUNCTION = {"possessive": 0, "reflexive": 0} | {f: n for n, f in enumerate(tracker.FUNCTIONS)}
 
@@ -41,42 +36,35 @@ class Labelled(NamedTuple):
     document: Document
     answers: Answers
     weight: float = 1.0
+    checked: float = 0.0  # the share of points that it is told about, as if a person had
 
 
 class Observed(NamedTuple):
-    """A passage as the tracker meets it, and which of its options and functions are right."""
+    """The answered points of a passage, and the names of their evidence."""
 
-    passage: Passage
-    right: Bools  # (rows, FUNCTIONS)
-    weight: Floats  # (points,)
-    entities: list[str]
-
-    def examples(self, inputs: Inputs) -> Examples:
-        return Examples(inputs, self.right, self.weight)
+    examples: Examples
+    evidence: tuple[str, ...]
+    point_evidence: tuple[str, ...]
 
 
-def train(labelled: Sequence[Labelled], report: Report = silent, seed: int = 0) -> Model:
+def train(labelled: Sequence[Labelled], seed: int = 0) -> Model:
     random = np.random.default_rng(seed)
-    report("training", 0, 3)
     observed = [each for document in labelled for each in observe(document)]
-    alone = _fit([each.examples(each.passage.alone) for each in observed], *ALONE, random)
-    beliefs = [tracker.first_beliefs(each.passage, alone) for each in observed]
-    report("training", 1, 3)
-    pairs = _fit(list(map(_pair_examples, observed, beliefs)), *PAIRS, random)
-    report("training", 2, 3)
-    names, examples = (), []
-    for each, belief in zip(observed, beliefs, strict=True):
-        same = tracker.sameness(each.passage, belief, pairs)
-        names, inputs = each.passage.together(belief, same)
-        examples.append(each.examples(inputs))
-    held_to = np.array([[POSE.get(name, 0)] * len(tracker.FUNCTIONS) for name in names], np.float32)
-    return Model(
-        alone,
-        pairs,
-        _fit(examples, *TOGETHER, random, held_to),
-        names,
-        observed[0].passage.own.names,
+    _, evidence, point_evidence = observed[0]
+    examples = joined([each.examples for each in observed])
+    share = min(float(examples.weight.sum()) / _FULL_WEIGHT, 1)
+    schedule = SCHEDULE._replace(
+        steps=round(SCHEDULE.steps * max(share, 0.15)),
+        decay=SCHEDULE.decay / max(share, 0.2) ** 0.5,
     )
+    outputs = len(tracker.FUNCTIONS)
+    direct = np.array([[POSE.get(name, 0)] * outputs for name in evidence], np.float32)
+    members = []
+    for _ in range(MEMBERS):
+        start = network.untrained(examples.inputs, HIDDEN, outputs, random)._replace(direct=direct)
+        held_to = Network(*map(np.zeros_like, start))._replace(direct=direct)
+        members.append(fit(examples, start, held_to, schedule, random))
+    return Model(network.averaged(members), evidence, point_evidence)
 
 
 def without_translations(document: Document) -> Document:
@@ -103,52 +91,35 @@ def observe(labelled: Labelled) -> Iterator[Observed]:
     if not discourse.points:
         return
     names = [*map(name_of, discourse.signs), ""]
-    for passage in passages(Context(discourse, verbs.read_marks(discourse).letters), {}):
-        options, signs = passage.options, passage.signs.tolist()
-        answers = [labelled.answers.get(place, Answer()) for place in passage.places.tolist()]
-        right = np.zeros((len(signs), len(tracker.FUNCTIONS)), np.bool_)
-        weight = np.zeros(len(answers), np.float32)
-        starts = [*options.starts.tolist(), len(signs)]
-        for number in passage.core:
-            answer, start = answers[number], starts[number]
-            rows: Sequence[int] = range(start, starts[number + 1])
-            if answer.status == "named":
-                rows = [row for row in rows if names[signs[row]] in answer.names]
-            elif answer.status:
-                rows = [start + _NAMELESS[answer.status]]
-            elif answer.function:
-                rows = [row for row in rows if row != start + NOTHING]
-            else:
+    context = Context(discourse, verbs.read_marks(discourse).letters)
+    random = np.random.default_rng(len(names))
+    for passage in passages(context, {}):
+        options = passage.options
+        right = np.zeros((len(options.name), len(tracker.FUNCTIONS)), np.bool_)
+        answered, told = [], {}
+        for number, place in enumerate(passage.places.tolist()):
+            answer = labelled.answers.get(place, Answer())
+            if not (rows := _right_rows(passage, number, answer, names)):
                 continue
-            right[rows or [start + ELSEWHERE], _FUNCTION.get(answer.function, slice(None))] = True
-            weight[number] = labelled.weight
-        yield Observed(passage, right, weight, [each.entity for each in answers])
+            right[rows, _FUNCTION.get(answer.function, slice(None))] = True
+            answered += [number] if number in passage.core else []
+            if answer.status and random.random() < labelled.checked:
+                nearest = min(rows, key=lambda row: abs(passage.signs[row] - place))
+                told[place] = int(options.name[nearest])
+        if answered:
+            evidence, inputs = passage.inputs(told)
+            weight = np.full(len(passage.places), labelled.weight, np.float32)
+            every = Examples(inputs, right, weight)
+            examples = chosen(every, np.array(answered), np.bincount(options.point))
+            yield Observed(examples, evidence, tuple(context.of_points))
 
 
-def _pair_examples(observed: Observed, belief: Floats) -> Examples:
-    passage, entities = observed.passage, np.array(observed.entities)
-    later, earlier = entities[passage.later], entities[passage.earlier]
-    right = np.stack([later != earlier, later == earlier], 1)
-    weight = observed.weight[passage.later] * (later != "") * (earlier != "")
-    return Examples(passage.pairs(belief)[1], right, weight)
-
-
-def _fit(
-    several: Sequence[Examples],
-    hidden: int,
-    schedule: Schedule,
-    random: np.random.Generator,
-    direct: Floats | None = None,
-) -> Network:
-    examples = joined(several)
-    # The schedules are for some thousands of points. Fewer would be learned by heart.
-    share = min(float(examples.weight.sum()) / _FULL_WEIGHT, 1)
-    schedule = schedule._replace(
-        steps=round(schedule.steps * max(share, 0.15)),
-        decay=schedule.decay / max(share, 0.2) ** 0.5,
-    )
-    start = network.untrained(examples.inputs, hidden, examples.right.shape[1], random)
-    held_to = Network(*map(np.zeros_like, start))
-    if direct is not None:
-        start, held_to = start._replace(direct=direct), held_to._replace(direct=direct)
-    return fit(examples, start, held_to, schedule, random)
+def _right_rows(passage: Passage, point: int, answer: Answer, names: Sequence[str]) -> list[int]:
+    """The options of a point that agree with its answer. None do if it has no answer."""
+    start, stop = passage.options.point.searchsorted([point, point + 1]).tolist()
+    if answer.status == "named":
+        signs = enumerate(passage.signs[start:stop].tolist(), start)
+        return [row for row, sign in signs if names[sign] in answer.names] or [start + ELSEWHERE]
+    if answer.status:
+        return [start + _NAMELESS[answer.status]]
+    return [row for row in range(start, stop) if row != start + NOTHING and answer.function]

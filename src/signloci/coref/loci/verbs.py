@@ -3,6 +3,8 @@
 from itertools import islice
 from typing import NamedTuple
 
+from signloci.coref.loci.aliases import EPISODE
+from signloci.coref.loci.arrays import places_of
 from signloci.coref.loci.discourse import Discourse
 from signloci.coref.loci.words import PEOPLE
 from signloci.coref.referents import UNNAMED_SIGNER, is_verb
@@ -28,9 +30,8 @@ def read_marks(discourse: Discourse) -> Marks:
     marks = Marks({}, {})
     holder: dict[str, int] = {}  # the last sign at each locus
     person = {who: place for place, who in discourse.meant.items()}
-    for place, sign in enumerate(discourse.signs):
-        if not sign.reading.locus and sign.reading.argument_loci == ("", ""):
-            continue
+    for place in places_of(discourse.traits["lettered"]):
+        sign = discourse.signs[place]
         signer = sign.signer or UNNAMED_SIGNER
         others = [someone for who, someone in islice(person.items(), 3) if who != signer]
         holder[_FIRST] = person.get(signer, _NOBODY)
@@ -57,15 +58,14 @@ def _loci_of(sign: Sign) -> tuple[str, str]:
 
 
 def _is_set_up(discourse: Discourse, letter: str, held: int, other: int, verb: int) -> bool:
-    """Whether a verb puts the noun beside it at a locus, as in JOHN i:GIVE:j MARY."""
+    """Whether a verb puts the noun beside it at a locus, as in JOHN i:GIVE:j MARY.
+
+    Only a name takes a locus that is in use: in i:GIVE:j BABY, the baby may be what is given.
+    """
     if letter in ("", _FIRST, _SECOND, "1", "2") or other not in discourse.nouns:
         return False
     noun = discourse.signs[other]
     if noun.reading.locus or not discourse.together(other, verb) or discourse.together(held, verb):
         return False
-    sort = discourse.type_at[other].sort
-    return (
-        sort in PEOPLE
-        or discourse.type_at[other].name
-        or (held == _NOBODY and sort == "named_place")
-    )
+    kind, is_free = discourse.type_at[other], held == _NOBODY or verb - held > EPISODE
+    return kind.name or (is_free and kind.sort in (*PEOPLE, "named_place"))

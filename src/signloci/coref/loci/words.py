@@ -1,8 +1,8 @@
 """What spoken-language words say about a referent: classes of nouns, and cues in translations.
 
 There is one file a language in `words/`. `[nouns]` sorts common nouns into classes, and an entry
-that starts with a hyphen is an ending. `[cues]` lists pronouns and the like. A language with no
-file simply gives no evidence.
+that starts with a hyphen is an ending. `[cues]` lists pronouns and the like, and `[endings]` those
+of plurals. A language with no file simply gives no evidence.
 """
 
 import tomllib
@@ -20,16 +20,36 @@ SORTS = (
 )  # fmt: skip
 GENDERED = ("man", "woman")
 PEOPLE = ("person", "man", "woman", "animal", "group")
-PLACES = ("place", "named_place")
+
+PERSONAL = ("he", "she", "they", "it")
+PRONOUNS = (*PERSONAL, "you", "there", "this", "we", "say")
+"""With `say`, since a quotation changes whom a point means."""
+CUES = (*PRONOUNS, "at", "the", "my", "a", "who", "and", "called")
+STOPS = ",.;:!?"
+
+
+@cache
+def _tables(language: str) -> dict[str, dict[str, str]]:
+    return tomllib.loads((_FOLDER / f"{language}.toml").read_text(encoding="utf-8"))
 
 
 @cache
 def listed(language: str, table: str) -> dict[str, str]:
     """Each word of a table, and the list that it is in."""
-    if language not in LANGUAGES:
-        return {}
-    lists = tomllib.loads((_FOLDER / f"{language}.toml").read_text(encoding="utf-8"))[table]
+    lists = _tables(language)[table] if language in LANGUAGES else {}
     return {word: name for name, words in lists.items() for word in words.split()}
+
+
+@cache
+def cue_numbers(language: str) -> dict[str, int]:
+    """Each word's place in CUES. A comma or a stop opens a clause in any language."""
+    cues = listed(language, "cues") | dict.fromkeys(STOPS, "and")
+    return {word: CUES.index(cue) for word, cue in cues.items()}
+
+
+@cache
+def plural_endings(language: str) -> tuple[str, ...]:
+    return tuple(listed(language, "endings"))
 
 
 @lru_cache(maxsize=2**15)
