@@ -153,10 +153,15 @@ def test_a_model_whose_weights_do_not_fit_is_a_clear_error(tmp_path):
 
 def test_all_22_rows_of_table_2_run_and_resume(data, tmp_path, cli):
     arguments = ("reproduce", "translation", "--quick", "--data", data, "-o", tmp_path)
-    rows = json.loads(cli(*arguments, "--json").stdout)["rows"]
-    assert len(rows) == len(list(tmp_path.rglob("*.txt"))) == 22
+    found = json.loads(cli(*arguments, "--json").stdout)
+    rows = found["rows"]
+    assert (found["split"], len(rows)) == ("test", 22)
     assert [row["bleu_p"] is None for row in rows] == [row["features"] == "none" for row in rows]
-    (first,) = tmp_path.rglob("text2gloss-given-none-plain.txt")
-    gold = (data / "isignos" / "eslse_dev_gloss.txt").read_text("utf-8").splitlines()[:40]
-    first.write_text("\n".join(gold) + "\n", "utf-8")
-    assert "100.0 (10.1)" in cli(*arguments, "--direction", "text2gloss").stdout
+    assert [len(row["seeds"]) for row in found["default"]] == [3, 3]
+    gold = (data / "isignos" / "eslse_test_gloss.txt").read_text("utf-8").splitlines()[:40]
+    for name in "given-none-plain", "default-1", "default-2", "default-3":
+        (kept,) = tmp_path.rglob(f"text2gloss-{name}.txt")
+        kept.write_text("\n".join(gold) + "\n", "utf-8")
+    printed = cli(*arguments, "--direction", "text2gloss").stdout
+    assert "100.0 (10.1)" in printed
+    assert "100.0 (12.1)" in printed

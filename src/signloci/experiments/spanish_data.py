@@ -1,4 +1,4 @@
-"""Rebuild the knowledge of Spanish in `translation/data`, from openly licensed text alone."""
+"""Rebuild the Spanish lexicon, phrases and language model in `translation/data`, from open data."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -1,8 +1,9 @@
-"""Table 2 of McGill et al.: do parts of speech help an LSTM to translate iSignos?"""
+"""Table 2 of McGill et al., which translates iSignos with LSTMs, and our default beside it."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
+from statistics import mean
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -11,7 +12,7 @@ from msgspec.structs import replace
 from signloci import pairs, pipeline, tagging, translation
 from signloci.corpus import datasets
 from signloci.document import Document
-from signloci.metrics.translation import Score, Side, compare
+from signloci.metrics.translation import Score, Side, compare, score
 from signloci.support import files
 from signloci.support.progress import Report
 from signloci.translation import Direction, Example, Sentence, Settings
@@ -19,6 +20,8 @@ from signloci.translation.examples import examples_of
 
 T2G, G2T = Direction.TEXT2GLOSS, Direction.GLOSS2TEXT
 METRICS = ("bleu", "chrf", "meteor", "rouge_l")
+_SIDES: dict[Direction, Side] = {T2G: "gloss", G2T: "text"}  # that is translated into
+SEEDS = 3  # over which the default translator's figures are averaged
 
 
 class Row(NamedTuple):
@@ -49,6 +52,12 @@ TABLE_2 = {
 }
 
 
+def best_published(direction: Direction) -> dict[str, float]:
+    """The highest figure of each metric, whichever row has it."""
+    rows = [figures for row, figures in TABLE_2.items() if row.direction is direction]
+    return {name: max(figures[name] for figures in rows) for name in METRICS}
+
+
 class Budget(Struct, frozen=True):
     size: int
     epochs: int
@@ -56,7 +65,7 @@ class Budget(Struct, frozen=True):
     seed: int = 1
 
 
-FULL = Budget(size=192, epochs=25)
+FULL = Budget(size=192, epochs=25)  # the paper gives no sizes; these let one core finish in minutes
 QUICK = Budget(size=16, epochs=1, pairs=40)
 
 
@@ -65,15 +74,23 @@ class Result(NamedTuple):
     scores: dict[str, Score]  # with a paired test against the same model without tags
 
 
+class DefaultResult(NamedTuple):
+    direction: Direction
+    seeds: list[dict[str, float]]  # the METRICS, and for glosses BLEU on whole glosses too
+
+    @property
+    def means(self) -> dict[str, float]:
+        return {name: mean(each[name] for each in self.seeds) for name in self.seeds[0]}
+
+
 class Experiment:
     """Each finished row is kept in `folder`, and an unfinished one resumes from its last epoch."""
 
     def __init__(self, data: Path | None, folder: Path, budget: Budget, report: Report) -> None:
         self._data, self._budget, self._report = data, budget, report
         self._isignos = datasets.require("isignos", *_names("train"), *_names("dev"), data=data)
-        self.split = (
-            "test" if all((self._isignos / name).exists() for name in _names("test")) else "dev"
-        )
+        has_test = all((self._isignos / name).exists() for name in _names("test"))
+        self.split = "test" if has_test else "dev"
         parts = (self.split, budget.size, budget.epochs, budget.pairs or "all", budget.seed)
         self._folder = folder / "-".join(map(str, parts))
         train, dev = self._examples("train"), self._examples("dev")
@@ -84,15 +101,41 @@ class Experiment:
             self._choose_on = [each for place, each in enumerate(train) if place // 20 % 10 == 1]
             self._scored = dev
 
-    def run(self, directions: Sequence[Direction]) -> Iterator[Result]:
+    def run_default(self, direction: Direction) -> DefaultResult:
+        """The default translator learns from the training split alone, and uses no tags."""
+        gold, results = self._references(direction), []
+        for seed in range(self._budget.seed, self._budget.seed + SEEDS):
+            lines = self._default_output(direction, seed)
+            scores = score(gold, lines, side=_SIDES[direction], tokenize="intl", resamples=0)
+            results.append({name: scores[name].score for name in METRICS})
+            if direction is T2G:
+                whole = score(gold, lines, side="gloss", resamples=0)
+                results[-1]["bleu_whole_glosses"] = whole["bleu"].score
+        return DefaultResult(direction, results)
+
+    def run_lstms(self, directions: Sequence[Direction]) -> Iterator[Result]:
         rows = [row for row in TABLE_2 if row.direction in directions]
         for done, row in enumerate(rows):
             self._report("Rows", done, len(rows))
             untagged = Row(row.direction, "given", "none", row.pretrained)
             outputs = [self._output(each) for each in dict.fromkeys((untagged, row))]
-            side: Side = "gloss" if row.direction is T2G else "text"
             gold = self._references(row.direction)
-            yield Result(row, compare(gold, outputs, side=side, tokenize="intl")[-1])
+            yield Result(
+                row, compare(gold, outputs, side=_SIDES[row.direction], tokenize="intl")[-1]
+            )
+
+    def _default_output(self, direction: Direction, seed: int) -> list[str]:
+        path = self._folder / f"{direction}-default-{seed}.txt"
+        if not path.exists():
+            corpus = pairs.read([self._plain("train", side) for side in _SIDES.values()])
+            settings = Settings(direction=direction, convention="lse", language="es", seed=seed)
+            examples = corpus.examples[: self._budget.pairs]
+            translator = translation.train(examples, settings, report=self._report)
+            sources = files.read_lines(
+                self._plain(self.split, "text" if direction is T2G else "gloss")
+            )
+            _write(path, translator.translate(sources[: len(self._scored)]))
+        return files.read_lines(path)
 
     def _output(self, row: Row) -> list[str]:
         if not self._path(row).exists():
@@ -117,8 +160,7 @@ class Experiment:
             self._train, settings, "lstm", dev=self._choose_on, silver=silver, report=self._report
         )
         for each in rows:
-            lines = translator.translate_sentences(self._sources(each))
-            files.write_chunks(self._path(each), (f"{line}\n".encode() for line in lines))
+            _write(self._path(each), translator.translate_sentences(self._sources(each)))
         checkpoint.unlink()
 
     def _sources(self, row: Row) -> list[Sentence]:
@@ -129,9 +171,11 @@ class Experiment:
         )
 
     def _references(self, direction: Direction) -> list[str]:
-        name = f"eslse_{self.split}_{'gloss' if direction is T2G else 'es'}.txt"
-        datasets.require("isignos", name, data=self._data)
-        return files.read_lines(self._isignos / name)[: len(self._scored)]
+        return files.read_lines(self._plain(self.split, _SIDES[direction]))[: len(self._scored)]
+
+    def _plain(self, split: str, side: Side) -> Path:
+        name = f"eslse_{split}_{'gloss' if side == 'gloss' else 'es'}.txt"
+        return datasets.require("isignos", name, data=self._data) / name
 
     @cached_property
     def _predicted(self) -> list[Sentence]:
@@ -166,6 +210,10 @@ class Experiment:
             (row.direction, row.tags, row.features, "silver" if row.pretrained else "plain")
         )
         return self._folder / f"{stem}.txt"
+
+
+def _write(path: Path, lines: Sequence[str]) -> None:
+    files.write_chunks(path, (f"{line}\n".encode() for line in lines))
 
 
 def _names(split: str) -> tuple[str, str]:

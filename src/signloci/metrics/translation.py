@@ -54,9 +54,10 @@ def score(
     seed: int = SEED,
 ) -> dict[str, Score]:
     """Each metric of `TITLES` for one system. See `compare` for the options."""
-    return compare(gold, [predicted], side=side, tokenize=tokenize, resamples=resamples, seed=seed)[
-        0
-    ]
+    [scores] = compare(
+        gold, [predicted], side=side, tokenize=tokenize, resamples=resamples, seed=seed
+    )
+    return scores
 
 
 def compare(

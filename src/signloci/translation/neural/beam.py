@@ -23,9 +23,9 @@ def search(network: Network, words: Tensor, tags: Tensor, width: int) -> list[li
     while not ended.all():
         outputs, state = network.decode(tokens[:, -1:], state, memory)
         scores = network.logits(outputs[:, 0]).log_softmax(-1)
-        scores[
-            :, [PAD, UNKNOWN, START, END] if tokens.size(1) == 1 else [PAD, UNKNOWN, START]
-        ] = -1e9
+        scores[:, [PAD, UNKNOWN, START]] = -1e9
+        if tokens.size(1) == 1:  # no translation is empty
+            scores[:, END] = -1e9
         # A hypothesis that has ended stays in the beam, repeating END at no cost.
         closed = ended | (tokens.size(1) > longest)
         scores[closed] = -torch.inf
@@ -34,10 +34,8 @@ def search(network: Network, words: Tensor, tags: Tensor, width: int) -> list[li
         candidates = totals.view(-1, 1) + scores
         best = (candidates / lengths[:, None]).view(count, -1).topk(width).indices
         totals = candidates.view(count, -1).gather(1, best)
-        rows, chosen = (
-            (first_rows + best // scores.size(1)).view(-1),
-            (best % scores.size(1)).view(-1),
-        )
+        rows = (first_rows + best // scores.size(1)).view(-1)
+        chosen = (best % scores.size(1)).view(-1)
         tokens = torch.cat([tokens[rows], chosen[:, None]], dim=1)
         state, lengths = (state[0][:, rows], state[1][:, rows]), lengths[rows]
         ended = closed[rows] | (chosen == END)

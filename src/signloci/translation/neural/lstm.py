@@ -17,16 +17,16 @@ from signloci.translation.neural.network import END, FEATURES, PAD, START, UNKNO
 from signloci.translation.neural.training import Stage, Training
 
 BEAM_WIDTH = 5
+# The paper gives no settings. These were set by hand, so that a CPU trains a model in minutes.
 _SIZE = 256
 _EPOCHS = 30
 _SILVER_EPOCHS = 6
-_SILVER_LENGTH = (
-    25  # longer silver sentences are left out: they cost most and resemble signing least
-)
+_SILVER_LENGTH = 25  # tokens; longer sentences cost most, and resemble signing least
 _SILVER_WORDS = 2000  # the commonest are added to each vocabulary
 _WORDS = 12_000  # the most that a vocabulary takes from the corpus
 _TRAINING_LENGTH = 200
 _WORD_DROPOUT = 0.05  # teaches the network what to do with a word that it has not seen
+_LEARNING_RATE, _BATCH_SIZE = 4e-3, 32
 _RESERVED = 4  # PAD, UNKNOWN, START and END
 
 
@@ -108,9 +108,10 @@ def train(data: TrainingData, settings: Settings, report: Report = silent) -> Ls
     engine = LstmEngine(shape)
     engine.network.to(training.device())
     epochs = settings.epochs or _EPOCHS
-    stages = [Stage("Training", gold, epochs, 4e-3, 32)]
+    stages = [Stage("Training", gold, epochs, _LEARNING_RATE, _BATCH_SIZE)]
     if silver:
-        stages.insert(0, Stage("Pretraining", silver, min(epochs, _SILVER_EPOCHS), 4e-3, 32))
+        passes = min(epochs, _SILVER_EPOCHS)
+        stages.insert(0, Stage("Pretraining", silver, passes, _LEARNING_RATE, _BATCH_SIZE))
     Training(engine, stages, data.dev, settings).run(report)
     return engine
 

@@ -187,12 +187,12 @@ def _assign(weights: dict[str, nn.Parameter], values: dict[str, Tensor]) -> None
 
 def _batches(stage: Stage, seed: str) -> list[list[Pair]]:
     """Shuffled batches of pairs of about one length, so that little work goes into padding."""
-    chance = random.Random(seed)
+    shuffler = random.Random(seed)
     pairs = sorted(
         stage.pairs,
-        key=lambda pair: (len(pair.source.tokens), len(pair.target) + 6 * chance.random()),
+        key=lambda pair: (len(pair.source.tokens), len(pair.target) + 6 * shuffler.random()),
     )
     size = stage.batch_size
     batches = [pairs[start : start + size] for start in range(0, len(pairs), size)]
-    chance.shuffle(batches)
+    shuffler.shuffle(batches)
     return batches
