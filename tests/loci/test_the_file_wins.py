@@ -60,12 +60,22 @@ def test_like_spellings_at_two_loci_are_two_people(text):
     assert [each.partition(":")[0] for each in referents(text)[-2:]] == ["fs-ANN", "fs-ANNA"]
 
 
-def test_a_letter_stays_with_its_entity_until_it_is_given_to_another():
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("fs-ANN", "fs-BEN"),
+        ("BOY", "fs-BEN"),
+        ("fs-ANN", "MOTHER"),
+        ("CAR", "DOG"),
+        ("CAR", "BOOK"),
+    ],
+)
+def test_a_letter_stays_with_its_entity_until_it_is_given_to_another(first, second):
     text = (
-        "fs-ANN IX-3p:i ARRIVE B: DOCTOR COME TEACHER GO A: IX-3p:i SLEEP "
-        "B: fs-BEN IX-3p:i EAT A: YES IX-3p:i HAPPY"
+        f"{first} IX-3p:i ARRIVE B: DOCTOR COME TEACHER GO A: IX-3p:i SLEEP "
+        f"B: {second} IX-3p:i EAT A: YES IX-3p:i HAPPY"
     )
-    assert referents(text) == ["fs-ANN", "fs-ANN", "fs-BEN", "fs-BEN"]
+    assert referents(text) == [first, first, second, second]
 
 
 def test_a_noun_with_a_letter_takes_that_locus():

@@ -94,16 +94,25 @@ def _is_given_anew(context: Context, run: Run, judgement: Judgement, said: Told 
 
 
 def _introduced(context: Context, run: Run | None, place: int) -> tuple[int, int] | None:
-    """A person beside a point takes its letter if that is new. A name also takes it from a name.
+    """The name and place of the noun that a point gives its letter to, where that is plain.
 
-    For other nouns the network decides, since they are too often not what the point means.
+    A person takes a new letter from either side, and one that is in use from before the point. A
+    thing must open its utterance, and takes no letter from a person: BOOK IX:i READ may be "she
+    reads the book". In other cases the network decides.
     """
     discourse, noun = context.discourse, int(context.partner[place])
     if noun < 0 or context.letter[noun] or context.traits["marked_list"][place]:
         return None
-    name = int(context.names.at[noun])
+    name, new = int(context.names.at[noun]), discourse.type_at[noun]
+    is_topic = new.sort in ("thing", "place") and noun < place and context.previous[noun] < 0
     if run is None:
-        return (name, noun) if discourse.type_at[noun].may_be_person else None
-    holder = discourse.named_at.get(context.names.keys[run.name], ())
-    both_are_names = holder and discourse.type_at[holder[0]].name and discourse.type_at[noun].name
-    return (name, noun) if both_are_names and noun < place and name != run.name else None
+        return (name, noun) if new.may_be_person or is_topic else None
+    if noun > place or name == run.name:
+        return None
+    # After a preposition, as in IN fs-ROME IX:j, a name is more often a place than a person.
+    is_someone = new.may_be_person and not context.of_signs["after_preposition"][noun]
+    takes_it = is_someone and new.sort != "group"
+    if holders := discourse.named_at.get(context.names.keys[run.name]):
+        old = discourse.type_at[holders[0]]
+        takes_it |= (old.name and new.name) or (is_topic and not (old.name or old.may_be_person))
+    return (name, noun) if takes_it else None

@@ -72,7 +72,7 @@ class Network(NamedTuple):
         )
 
     def _vectors(self, buckets: Ints) -> Floats:
-        return self.glosses[buckets].reshape(len(buckets), -1)
+        return self.glosses.take(buckets, axis=0).reshape(len(buckets), -1)
 
     def _project(self, values: Floats, buckets: Ints, weights: Floats) -> Floats:
         width = values.shape[1]
