@@ -9,11 +9,11 @@ from translation import toy
 
 from signloci import pairs, translation
 from signloci.metrics.translation import score
-from signloci.translation.phrases import forecast, ngrams
+from signloci.translation.phrases import arrays, confidence, ngrams
 from signloci.translation.phrases.alignment import align
-from signloci.translation.phrases.corpus import Aligned, Corpus
 from signloci.translation.phrases.language_model import LanguageModel
 from signloci.translation.phrases.overlap import Bags
+from signloci.translation.phrases.phrase_table import AlignedPair, PhraseTable
 from signloci.translation.text import tokenize
 
 SENTENCES = st.lists(st.sampled_from("abcd"), max_size=8).map(tuple)
@@ -27,10 +27,18 @@ def test_a_table_is_a_dictionary(values, asked):
     assert table[np.array(asked, "u4")].tolist() == [values.get(key, -1) for key in asked]
 
 
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(-9, 9))))
+def test_the_best_of_each_group_are_those_of_a_plain_sort(rows):
+    groups, scores = np.array(rows, int).reshape(-1, 2).T
+    order = sorted(range(len(rows)), key=lambda n: -scores[n])
+    wanted = [n for group in range(4) for n in [n for n in order if groups[n] == group][:2]]
+    assert arrays.best(groups, scores, 2).tolist() == wanted
+
+
 def chances(model, context, words):
-    before = np.repeat(ngrams.flatten([context])[None], len(words), axis=0)
-    windows = ngrams.windows(before, ngrams.flatten([words]), np.ones(len(words), int))
-    return np.exp(model.judge(windows)[0])
+    before = np.repeat(ngrams.keys_of(context)[None], len(words), axis=0)
+    windows = ngrams.windows(before, ngrams.hashed([(word,) for word in words]))
+    return np.exp(model.log_probabilities(windows))
 
 
 @pytest.mark.parametrize("fewest", [1, 2])
@@ -38,7 +46,7 @@ def chances(model, context, words):
 def test_a_language_model_is_a_distribution_and_survives_packing(context, fewest):
     texts = [tokenize(text) for _, text in toy.lines()[:40]]
     words = [*{word for text in texts for word in text}, ngrams.END]
-    model = LanguageModel.count(texts, fewest=fewest)
+    model = LanguageModel.count(ngrams.hashed(texts), fewest=fewest)
     found = chances(model, context.split(), words)
     # The rest is kept for unknown words.
     assert (0.8 if "never" in context else 0.98) < found.sum() <= 1
@@ -53,28 +61,28 @@ def test_alignment_follows_meaning_and_not_order():
 
 
 def test_phrases_agree_with_the_links_and_take_in_loose_words():
-    corpus = Corpus(
-        [Aligned(("A", "B", "C"), ("the", "a", "c", "b"), [(0, 1), (1, 3), (2, 2)], ())]
-    )
-    assert corpus.translations(("A",)).targets == {("a",): 0.5, ("the", "a"): 0.5}
-    assert corpus.translations(("B", "C")).targets == {("c", "b"): 1}
-    assert corpus.translations(("A", "B")).targets == {}
+    pair = AlignedPair(("A", "B", "C"), ("the", "a", "c", "b"), [(0, 1), (1, 3), (2, 2)], ())
+    found = PhraseTable([pair]).look_up([("A",), ("B", "C"), ("A", "B"), ("C", "A")])
+    assert {phrase: each.counts for phrase, each in found.items()} == {
+        ("A",): {("a",): 0.5, ("the", "a"): 0.5},
+        ("B", "C"): {("c", "b"): 1},
+        ("A", "B"): {},
+    }
 
 
 @given(st.lists(st.tuples(SENTENCES, SENTENCES), min_size=1, max_size=4))
 def test_overlap_counts_are_sacrebleus(both):
-    numbers = np.arange(len(both))
-    ours, theirs = (Bags(side, numbers) for side in zip(*both, strict=True))
+    ours, theirs = (Bags.of(side) for side in zip(*both, strict=True))
     for counts, (predicted, gold) in zip(ours.against(theirs), both, strict=True):
         bleu = BLEU(tokenize="none").corpus_score([" ".join(predicted)], [[" ".join(gold)]])
         assert counts[:2, :4].tolist() == [bleu.counts, bleu.totals]
 
 
-def test_a_forecast_learns_what_no_linear_model_can():
-    clues = np.random.default_rng(0).normal(5, 3, (2000, 2)).astype("f4")
-    right = ((clues[:, :1] > 5) ^ (clues[:, 1:] > 5)).astype("f4")
-    network = forecast.fit(clues[:1500], right[:1500], np.ones((1500, 1), "f4"), seed=0)
-    assert np.mean(network.shares(clues[1500:]).round() == right[1500:]) > 0.9
+def test_the_confidence_network_learns_what_no_linear_model_can():
+    inputs = np.random.default_rng(0).normal(5, 3, (2000, 2)).astype("f4")
+    right = ((inputs[:, :1] > 5) ^ (inputs[:, 1:] > 5)).astype("f4")
+    network = confidence.fit(inputs[:1500], right[:1500], np.ones((1500, 1), "f4"), seed=0)
+    assert np.mean(network.shares(inputs[1500:]).round() == right[1500:]) > 0.9
 
 
 @pytest.mark.parametrize(

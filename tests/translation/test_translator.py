@@ -14,7 +14,7 @@ from signloci.document import Document, Sign, Utterance
 from signloci.support.errors import SignlociError
 
 TRAIN, UNSEEN = toy.lines()[:105], toy.lines()[105:]
-FROZEN = Path(__file__).parent / "frozen" / "phrases-1.model"
+FROZEN = Path(__file__).parent / "frozen"
 
 
 @pytest.fixture(scope="module")
@@ -116,9 +116,28 @@ def test_the_number_of_threads_does_not_change_the_model(tmp_path):
     assert (tmp_path / "1").read_bytes() == (tmp_path / "2").read_bytes()
 
 
-def test_a_model_of_the_first_version_still_translates():
+@pytest.mark.parametrize("name", ["phrases-1.model", "phrases-2.model"])
+def test_a_stored_model_of_each_version_translates_and_keeps_its_pairs(name, tmp_path):
     glosses, texts = zip(*UNSEEN, strict=True)
-    assert translation.load(FROZEN).translate(glosses) == list(texts)
+    translation.load(FROZEN / name).save(tmp_path / name)
+    for path in FROZEN / name, tmp_path / name:
+        assert translation.load(path).translate(glosses) == list(texts)
+    assert stored(tmp_path / name, "manifest.json")["version"] == 2
+    for field in "pairs", "units":
+        assert stored(tmp_path / name)[field] == stored(FROZEN / name)[field]
+
+
+def stored(path, part="phrases.json"):
+    with zipfile.ZipFile(path) as archive:
+        return json.loads(archive.read(part))
+
+
+def test_a_retold_sentence_gets_its_translation_unless_that_loses_a_new_word():
+    told = ("CAT1 FOX1 UMBRELLA HELP1", "Under one umbrella, cat and fox get along.")
+    translator = toy.trained([*TRAIN, told], "gloss2text")
+    retold, new = translator.translate(["FOX1 UMBRELLA CAT1 HELP1", f"{told[0]} ZEBRA"])
+    assert retold == told[1]
+    assert "zebra" in new.lower()
 
 
 @pytest.mark.parametrize(
@@ -126,7 +145,7 @@ def test_a_model_of_the_first_version_still_translates():
     [
         {"pairs": []},
         {"pairs": [[["a"], ["b"], [[0, 5]], []]]},
-        {"forecasts": [{"hidden": [[1.0]], "output": []}]},
+        {"networks": [{"hidden": [[1.0]], "output": []}]},
         {"weights": "heavy"},
     ],
 )

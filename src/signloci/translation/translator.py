@@ -28,7 +28,7 @@ METHODS = {"phrases": "phrases", "lstm": "neural.lstm", "pretrained": "neural.pr
 """Each method's module in this package, imported at first use."""
 
 DEFAULT_METHOD = "phrases"
-_VERSION = 1
+_VERSIONS = {"phrases": 2, "lstm": 1, "pretrained": 1}  # of each method's model files
 _SURFACE = "surface.json"
 
 
@@ -94,7 +94,7 @@ def train(
     manifest = modelfile.Manifest(
         task="translator",
         method=method,
-        version=_VERSION,
+        version=_VERSIONS[method],
         convention=surface.spelling.convention,
         settings={"direction": settings.direction, "pairs": len(data.train), "seed": settings.seed},
     )
@@ -103,9 +103,14 @@ def train(
 
 def load(path: str | PathLike[str]) -> Translator:
     path = Path(path)
-    manifest, parts = modelfile.load(path, "translator", dict.fromkeys(METHODS, _VERSION))
+    manifest, parts = modelfile.load(path, "translator", _VERSIONS)
     try:
         surface = msgspec.json.decode(parts.pop(_SURFACE), type=Surface)
+        if (manifest.method, manifest.version) == ("phrases", 1):
+            from signloci.translation.phrases import version1
+
+            manifest.version = _VERSIONS["phrases"]
+            return Translator(version1.upgrade(parts), surface, manifest)
         return Translator(_method(manifest.method).load(parts), surface, manifest)
     except (LookupError, ValueError, msgspec.DecodeError) as error:
         raise modelfile.damaged(path, error) from None

@@ -1,6 +1,7 @@
 """Spoken-language words with their lemmas and grammar."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import takewhile
@@ -9,6 +10,7 @@ from operator import eq
 from msgspec import Struct
 
 _LETTERS = re.compile(r"[^\W\d_]+|^\d+")
+_ACCENTS = dict.fromkeys(range(0x300, 0x370))
 _NEGATIVES = {
     "de": "nicht nichts kein keine keinen keinem keiner keines nie niemals niemand nein neg",
     "en": "no not never nothing none nobody cannot neg",
@@ -62,3 +64,15 @@ def lemma_of(form: str, language: str) -> str:
         return simplemma.lemmatize(form, language, low_memory=True).lower()
     except ValueError:
         return form.lower()
+
+
+def shares_stem(first: Iterable[str], second: Iterable[str]) -> bool:
+    theirs = {stem for word in second for stem in stems(word)}
+    return any(not theirs.isdisjoint(stems(word)) for word in first)
+
+
+@lru_cache(maxsize=2**18)
+def stems(word: str) -> tuple[str, ...]:
+    """The first four letters of each of its parts: `Perro-caer2` gives `perr` and `caer`."""
+    parts = letter_runs(unicodedata.normalize("NFKD", word).translate(_ACCENTS))
+    return tuple(dict.fromkeys(part[:4] for part in parts))

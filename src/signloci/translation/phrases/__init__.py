@@ -2,10 +2,11 @@
 
 units      a source becomes lemmas, or the words of its glosses
 alignment  which words of each training pair translate each other
-knowledge  the options for a phrase: from the `corpus`, the `memory`, `plain_spanish` or a copy
-lattice    all options for a batch of sentences, with their `features` and a `forecast` for each
-search     the best path, by those features and by `context`, such as each `language_model`
-tuning     the weights, from blocks of the training data that `training` holds out in turn
+models     what the pairs teach: a `phrase_table`, `memory`, `language_model` and `stem_model`
+options    what a phrase may become, from those or from `plain_spanish`, with its `features`
+lattice    all options for a batch of sentences, with a network's `confidence` in each
+search     the best path through the lattice, unless the sentence is `retold`
+tuning     the features' weights, from blocks of the pairs that `training` holds out in turn
 """
 
 from signloci.translation.phrases.engine import load

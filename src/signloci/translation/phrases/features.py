@@ -1,50 +1,24 @@
-"""The features whose weighted sum scores a translation, in the order of their columns.
+"""The features whose weighted sum scores a translation. Model files store the weights by name."""
 
-A stored Forecast reads these columns, so a change here needs a new version of the model file.
-"""
-
-from collections.abc import Mapping
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from signloci.translation.phrases.knowledge import Evidence
-from signloci.translation.phrases.ngrams import ORDER, Floats
+from signloci.translation.base import Tokens
+from signloci.translation.phrases import arrays, ngrams
+from signloci.translation.phrases.arrays import Floats, Ints, Ragged
+from signloci.translation.words import stems
 
-_OF_THE_SENTENCE = (
-    "said_before",  # source words that are repeats, where the option translates them
-    "said_later",
-    "words",
-    "expected_words",  # see Memory.expected
-    "expected_words_log",
-    "stems",
-    "expected_stems",
-    "stems_in_source",
-    "letters",
-    "commonness",  # the language model's view of the phrase on its own
-    "forecast_words",
-    "forecast_2grams",
-    "forecast_letters",
-)
-_OF_THE_CONTEXT = (
-    "jump",  # how many source words lie between this span and the one before
-    *(f"neighbours_{n}grams" for n in range(1, ORDER + 1)),  # see Memory.votes
-    "language_model",
-    "shipped_language_model",
-    "users_language_model",
-    "shape_model",
-    "repeated_words",
-    "repeated_forecast",  # a repeat cannot earn what the option would have alone
-    "odd_pairs",  # see LanguageModel.judge
-)
-FEATURES = (*Evidence._fields, *_OF_THE_SENTENCE, *_OF_THE_CONTEXT)
-FIXED = FEATURES.index("jump")
-"""How many features do not depend on the words before."""
+# The n-grams of an option that are expected to be right.
+CONFIDENCE = ["confidence_words", "confidence_2grams", "confidence_letters"]
+VOTES = [f"neighbours_{n}grams" for n in range(1, ngrams.ORDER + 1)]  # see Memory.votes
 
 STARTING_WEIGHTS = {
     "phrases": -0.5,
     "probability": 0.5,
-    "sightings": 1.0,
-    "source_sightings": -0.5,
+    "count": 1.0,
+    "source_count": -0.5,
     "lexical": 0.2,
     "lexical_reversed": 0.5,
     "dropped": -3.0,
@@ -57,27 +31,82 @@ STARTING_WEIGHTS = {
     "recalled_unlike": -3.0,
     "recalled_like": -1.0,
     "said_before": -1.0,
-    "expected_words": 2.0,
+    "expected_stems": 2.0,
     "commonness": -0.6,
-    "forecast_words": 3.0,
-    "forecast_2grams": 1.0,
-    "forecast_letters": 3.0,
-    "jump": -1.0,
-    **{f"neighbours_{n}grams": 0.5 for n in range(1, ORDER + 1)},
+    "confidence_words": 3.0,
+    "confidence_2grams": 1.0,
+    "confidence_letters": 3.0,
+    "jump": -1.0,  # how many source words lie between a span and the one before
+    "repeated": -3.0,  # words that are among the last three
+    **dict.fromkeys(VOTES, 0.5),
     "language_model": 0.8,
     "shipped_language_model": 1.0,
     "users_language_model": 0.1,
-    "shape_model": 0.3,
-    "repeated_words": -2.0,
-    "repeated_forecast": -6.0,
-    "odd_pairs": -1.5,
 }
-"""Where tuning starts. Other features have none."""
+"""Where tuning starts: set by hand, near weights that were tuned on iSignos. Others start at 0."""
 
 
-HELD = [FEATURES.index(name) for name in ("shipped_language_model", "odd_pairs")]
-"""Readers mind fluency far more than BLEU and chrF do, so tuning leaves these weights alone."""
+class Origin(NamedTuple):
+    """Where one translation of one source phrase comes from."""
+
+    source_count: float = 0  # of the source phrase in the training pairs
+    pair_count: float = 0  # of the two together
+    share: float = 0  # among the dictionary's phrases for the source
+    copy_rate: float = 0  # if the source stands for itself: see Models.copy_rate
+    cosine: float = 0  # with the training pair whose whole translation this is
 
 
-def vector(weights: Mapping[str, float]) -> Floats:
-    return np.array([weights.get(name, 0.0) for name in FEATURES], np.float32)
+def of_origins(origins: Sequence[Origin], sizes: Ints, words: Ints) -> dict[str, Floats]:
+    """`sizes` and `words` are the lengths of each option's source and target."""
+    source_count, count, share, copy_rate, cosine = np.array(origins, np.float32).T
+    recalled, dropped, listed = cosine > 0, words == 0, share > 0
+    copied = copy_rate > 0
+    ordinary = ~recalled & (sizes > 0)
+    rarity = 1 / (1 + source_count)  # 1 for an unknown source, and near 0 for a common one
+    smoothed_count = count + 0.5 * share + 0.02
+    columns = {
+        "phrases": sizes > 0,
+        "probability": ordinary * np.log(smoothed_count * rarity),
+        "count": np.log1p(count),
+        "source_count": np.log1p(source_count),
+        "rarity": ordinary * rarity,
+        "dropped": dropped,
+        "dropped_as_rare": dropped * rarity,
+        "copied": copied,
+        "copied_as_rare": copied * rarity,
+        "copied_as_its_like": copy_rate * rarity,
+        "listed": listed,
+        "listed_share": np.log1p(100 * share),
+        "listed_as_rare": listed * rarity,
+        "recalled": recalled,
+        "recalled_unlike": recalled * sizes * (1 - cosine),
+        "recalled_like": sizes * cosine,
+        "words": words,
+    }
+    return {name: np.asarray(column, np.float32) for name, column in columns.items()}
+
+
+def repeats(
+    sources: Sequence[Tokens], sentences: Ints, starts: Ints, ends: Ints
+) -> dict[str, Floats]:
+    """How many words of each span are repeats. Signers repeat much that text says once."""
+    flags = [
+        (word in source[:place], word in source[place + 1 :])
+        for source in sources
+        for place, word in enumerate((*source, ngrams.END))
+    ]
+    so_far = np.cumsum([(0, 0), *flags], axis=0, dtype=np.float32)
+    first = arrays.starts(arrays.lengths(sources) + 1)[sentences]
+    before, later = (so_far[first + ends] - so_far[first + starts]).T
+    return {"said_before": before, "said_later": later}
+
+
+def stems_of(phrases: Sequence[Tokens]) -> Ragged:
+    vocabulary, text = arrays.numbered(phrases)
+    return ngrams.hashed([stems(word) for word in vocabulary]).joined(text)
+
+
+def shared_stems(ours: Ragged, theirs: Ragged, partners: Ints) -> Floats:
+    """For each of our rows of stems, how many are in its partner among their rows."""
+    present = ngrams.Table(ngrams.mix(theirs.values, theirs.owners), np.ones(len(theirs.values)))
+    return ours.sums(present[ngrams.mix(ours.values, partners[ours.owners])])

@@ -1,23 +1,11 @@
 """An n-gram language model with interpolated Kneser-Ney smoothing (Chen and Goodman 1999)."""
 
-from collections.abc import Sequence
-from functools import lru_cache
-
 import msgspec
 import numpy as np
 
-from signloci.translation.base import Tokens
-from signloci.translation.phrases import ngrams
-from signloci.translation.phrases.ngrams import (
-    ANYWHERE,
-    END,
-    ORDER,
-    START,
-    Floats,
-    Keys,
-    Table,
-    Windows,
-)
+from signloci.translation.phrases import arrays, ngrams
+from signloci.translation.phrases.arrays import Floats, Keys, Ragged
+from signloci.translation.phrases.ngrams import ORDER, Table, Windows
 
 _UNSEEN = 1e-6
 _STEPS = 12  # a stored probability is one byte: its negative logarithm, in twelfths
@@ -32,40 +20,36 @@ class LanguageModel:
         self._own, self._left_over = own, left_over
 
     @classmethod
-    def count(cls, sentences: Sequence[Tokens], *, fewest: int = 1) -> "LanguageModel":
+    def count(cls, sentences: Ragged, *, fewest: int = 1) -> "LanguageModel":
         """N-grams of three or more words are forgotten if they count less than `fewest`."""
-        _, (grams, contexts, _) = ngrams.sentence_windows(sentences)
+        grams, contexts, *_ = ngrams.sentence_windows(ngrams.closed(sentences))
         own: list[tuple[Keys, Floats]] = []
         left_over: list[tuple[Keys, Floats]] = []
-        rows = np.arange(len(grams))
+        rows = np.arange(grams.shape[1])
         for n in reversed(range(ORDER)):
             # Below the top order, an n-gram counts once for each word that it has followed.
-            keys, first, counts = np.unique(grams[rows, n], return_index=True, return_counts=True)
-            rows = rows[first]
+            first, which = arrays.distinct(grams[n, rows])
+            rows, counts = rows[first], np.bincount(which)
+            keys = grams[n, rows]
             once, twice = np.count_nonzero(counts == 1), np.count_nonzero(counts == 2)
             kept = counts - (once + 1) / (once + 2 * twice + 2)
             if n >= 2:
                 kept[counts < fewest] = 0
-            context = contexts[rows, n - 1] if n else np.zeros(len(rows), np.uint32)
-            context_keys, which = np.unique(context, return_inverse=True)
+            context = contexts[n - 1, rows] if n else np.zeros(len(rows), np.uint32)
+            first, which = arrays.distinct(context)
             share = np.asarray(kept / np.bincount(which, counts)[which], np.float64)
             own.append((keys[share > 0], share[share > 0]))
             taken = np.asarray(np.bincount(which, share), np.float64)
             if n:
-                left_over.append((context_keys[taken > 0], 1 - taken[taken > 0]))
+                left_over.append((context[first][taken > 0], 1 - taken[taken > 0]))
         return cls(_joined(own, 0.0), _joined(left_over, 1.0))
 
-    def judge(self, words: Windows) -> tuple[Floats, Floats]:
-        """Each word's log probability, and how odd it is that it never followed the word before.
-
-        Smoothing is kind to `los el`. Had two such common words ever met, they would have here.
-        """
+    def log_probabilities(self, words: Windows) -> Floats:
         own, left_over = self._own[words.grams], self._left_over[words.contexts]
-        probability = own[:, 0] + _UNSEEN
+        probability = own[0] + _UNSEEN
         for n in range(1, ORDER):
-            probability = own[:, n] + left_over[:, n - 1] * probability
-        chance = own[:, 0] * self._own[words.contexts[:, 0]] * len(self._own.keys)
-        return np.log(probability), np.log1p(chance) * (own[:, 1] == 0)
+            probability = own[n] + left_over[n - 1] * probability
+        return np.asarray(np.log(probability))
 
     def pack(self) -> bytes:
         return msgspec.msgpack.encode((_pack(self._own), _pack(self._left_over)))
@@ -74,19 +58,6 @@ class LanguageModel:
     def unpack(cls, data: bytes) -> "LanguageModel":
         own, left_over = msgspec.msgpack.decode(data, type=tuple[_Packed, _Packed])
         return cls(_unpack(own, 0.0), _unpack(left_over, 1.0))
-
-
-def shapes_of(sentences: Sequence[Tokens]) -> list[Tokens]:
-    """Short words and the endings of long ones: a model of these knows agreement and word order."""
-    return [tuple(map(_shape, sentence)) for sentence in sentences]
-
-
-@lru_cache(maxsize=2**18)
-def _shape(word: str) -> str:
-    if len(word) <= 3 or "." in word or word in (START, END, ANYWHERE):
-        return word
-    letters = word.rstrip("0123456789")
-    return f"{'A' if word.istitle() else 'a' if letters.isalpha() else '+'}-{letters[-2:]}"
 
 
 def _joined(orders: list[tuple[Keys, Floats]], missing: float) -> Table:

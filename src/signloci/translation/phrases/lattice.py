@@ -1,143 +1,125 @@
-"""Every way of translating every stretch of a batch of sentences, with the evidence for each."""
+"""Every way of translating every span of a batch of sentences, with the features of each."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
 from signloci.translation.base import Tokens
-from signloci.translation.phrases import ngrams, overlap
-from signloci.translation.phrases.context import Context, history
-from signloci.translation.phrases.corpus import Source
-from signloci.translation.phrases.features import FEATURES
-from signloci.translation.phrases.forecast import Forecast
-from signloci.translation.phrases.knowledge import Evidence, Knowledge, Options
-from signloci.translation.phrases.memory import stems
-from signloci.translation.phrases.ngrams import ANYWHERE, END, ORDER, Floats, Ints, Keys, Table
+from signloci.translation.phrases import arrays, features, ngrams, overlap
+from signloci.translation.phrases.arrays import Floats, Ints, Keys, Ragged
+from signloci.translation.phrases.confidence import Network
+from signloci.translation.phrases.memory import Neighbours
+from signloci.translation.phrases.models import Models
+from signloci.translation.phrases.options import Options
+from signloci.translation.phrases.overlap import Bags
+from signloci.translation.phrases.units import Source
 
-_LONGEST_PHRASE = 5
-_FORECAST_KINDS = [0, 1, overlap.KINDS - 1]  # words, 2-grams of words, and long runs of letters
+# In sentences. They bound the memory that is needed, however much is translated.
+_SEARCHED_TOGETHER = 250
+_SHARING_OPTIONS = 5_000
+
+_CONFIDENCE_KINDS = [0, 1, overlap.KINDS - 1]  # of n-gram, for features.CONFIDENCE
 
 
 class Lattice:
     """Options lie span by span, and spans sentence by sentence. A sentence's end is a span too."""
 
-    def __init__(self, knowledge: Knowledge, sources: Sequence[Source]) -> None:
-        units = [source.units for source in sources]
-        self.sizes = ngrams.lengths(units) + 1
-        self.nearest, self.cosines = knowledge.memory.neighbours(sources)
-        self.targets: list[Tokens] = []
-        evidence: list[Evidence] = []
-        spans = []
-        for number, source in enumerate(units):
-            for start, end, options in self._spans(knowledge, source, number):
-                if options:
-                    spans.append((number, start, end, len(options)))
-                    self.targets += options
-                    evidence += options.values()
-        self.span_sentences, self.span_starts, self.span_ends, counts = np.array(spans).T
-        self.spans = ngrams.owners(counts)
-        self.sentences = self.span_sentences[self.spans]
-        self._lengths = ngrams.lengths(self.targets)
+    def __init__(self, models: Models, options: Options, batch: range, near: Neighbours) -> None:
+        """`batch` says which of the sentences of `options` these are."""
+        self._models, self._options = models, options
+        whole_sources = options.sources[batch.start : batch.stop]
+        self.sources = sources = [source.units for source in whole_sources]
+        self.near = near.of(batch)
+        self.sizes = arrays.lengths(sources) + 1
+        first, last = np.searchsorted(options.spans[:, 0], [batch.start, batch.stop])
+        sentences, self.span_starts, self.span_ends, phrases = options.spans[first:last].T
+        self.span_sentences = sentences - batch.start
+        of_span = options.of_phrase.take(phrases)
+        self._rows, self.spans = of_span.values, of_span.owners
+        self._sentences = self.span_sentences[self.spans]
+        self._keys = options.keys.take(self._rows)
+        self._votes = models.memory.votes(self.near)
 
-        size = len(self.targets)
-        of_the_words, bits = self._read_words(knowledge, sources)
-        votes = knowledge.memory.votes(self.nearest, self.cosines)
-        self.context = Context(knowledge, self.targets, self.sentences, votes, bits)
-        self.out_of_context, _ = self.context.features(np.arange(size), history(ANYWHERE, size))
-        self.features = np.column_stack(
-            [
-                np.fromiter(chain.from_iterable(evidence), np.float32).reshape(size, -1),
-                self._repeats(units),
-                of_the_words,
-                self.out_of_context[:, ORDER],
-                np.zeros((size, len(_FORECAST_KINDS)), np.float32),
-            ]
-        )
+        repeats = features.repeats(sources, self.span_sentences, self.span_starts, self.span_ends)
+        has_words = self._keys.lengths > 0
+        columns = {name: column[self._rows] for name, column in options.features.items()}
+        columns |= {name: column[self.spans] * has_words for name, column in repeats.items()}
+        stems, source_stems = options.stems.take(self._rows), features.stems_of(sources)
+        columns |= {
+            "stems_in_source": features.shared_stems(stems, source_stems, self._sentences),
+            "expected_stems": models.stem_model.expected(whole_sources, stems, self._sentences),
+        }
+        columns |= dict.fromkeys(features.CONFIDENCE, np.zeros(len(self._rows), np.float32))
+        self.features = np.stack(list(columns.values()), axis=1, dtype=np.float32)
 
-    def add_forecast(self, forecasts: Sequence[Forecast]) -> None:
-        """Fill in the last features: the n-grams of each option that are expected to be right."""
-        words, letters = (self.features[:, FEATURES.index(name)] for name in ("words", "letters"))
+        anywhere = ngrams.history(ngrams.ANYWHERE, len(self._rows))
+        windows = ngrams.windows(anywhere, self._keys)
+        counts = self._repeats_and_votes(windows, self._keys, self._sentences)
+        self.out_of_context = np.column_stack([*counts, options.fluency[self._rows]])
+        self.names = [*columns, "jump", "repeated", *features.VOTES, *models.language_models]
+
+    def vector(self, weights: Mapping[str, float]) -> Floats:
+        return np.array([weights.get(name, 0.0) for name in self.names], np.float32)
+
+    def in_context(self, options: Ints, before: Keys) -> tuple[Floats, Keys]:
+        """The features after `jump` of options that follow some words, and the histories left."""
+        text = self._keys.take(options)
+        windows = ngrams.windows(before, text)
+        counts = self._repeats_and_votes(windows, text, self._sentences[options])
+        return np.column_stack([*counts, self._models.fluency(windows, text)]), windows.after
+
+    def texts(self, paths: Ragged) -> list[Tokens]:
+        phrases = [self._options.targets[row] for row in self._rows[paths.values].tolist()]
+        bounds = zip(paths.starts.tolist(), paths.lengths.tolist(), strict=True)
+        return [sum(phrases[start : start + length], ()) for start, length in bounds]
+
+    def bags(self, sentences: Ints, paths: Ragged) -> Bags:
+        rows = Ragged(self._rows[paths.values], paths.lengths)
+        return Bags(sentences, self._options.keys.joined(rows), self._options.letters.joined(rows))
+
+    def add_confidence(self, networks: Sequence[Network]) -> None:
+        """Fill in the last features."""
+        words, letters = (self.features[:, self.names.index(name)] for name in ("words", "letters"))
         sizes = np.column_stack([words, np.maximum(words - 1, 0), letters])
-        clues = self._clues()
-        shares = np.mean([forecast.shares(clues) for forecast in forecasts], axis=0)
-        self.features[:, -len(_FORECAST_KINDS) :] = sizes * shares
-        self.context.forecast_letters = self.features[:, -1]
+        inputs = self._confidence_inputs()
+        shares = np.mean([network.shares(inputs) for network in networks], axis=0)
+        self.features[:, -len(features.CONFIDENCE) :] = sizes * shares
 
-    def lessons(self, references: overlap.Bags) -> tuple[Floats, Floats, Floats]:
-        """What a Forecast learns from: each option's clues, its matches and its n-grams."""
-        counts = overlap.Bags(self.targets, self.sentences).against(references)
-        rows = (self._lengths > 0) & (self.span_ends < self.sizes[self.span_sentences])[self.spans]
-        counts = counts[rows][..., _FORECAST_KINDS]
-        return self._clues()[rows], counts[:, 0], counts[:, 1]
+    def confidence_examples(self, references: Bags) -> tuple[Floats, Floats, Floats]:
+        """What a Network learns from: each option's inputs, its matches and its n-grams."""
+        is_end = self.span_ends == self.sizes[self.span_sentences]
+        rows = np.flatnonzero((self._keys.lengths > 0) & ~is_end[self.spans])
+        bags = self.bags(self._sentences[rows], Ragged(rows, np.ones_like(rows)))
+        counts = bags.against(references)[..., _CONFIDENCE_KINDS]
+        return self._confidence_inputs()[rows], counts[:, 0], counts[:, 1]
 
-    def _clues(self) -> Floats:
-        known = np.hstack([self.features[:, : -len(_FORECAST_KINDS)], self.out_of_context])
+    def _confidence_inputs(self) -> Floats:
+        own = np.hstack([self.features[:, : -len(features.CONFIDENCE)], self.out_of_context])
+        words = np.maximum(self._keys.lengths, 1, dtype=np.float32)
+        by_word = own[:, self.names.index("lexical") :] / words[:, None]
+        nearest = np.zeros(len(self.sizes), np.float32)
+        np.maximum.at(nearest, self.near.sentences, self.near.cosines)
         size = self.sizes[self.span_sentences]
-        setting = [
+        of_span = [
             np.log(size),
             self.span_ends - self.span_starts,
             self.span_starts == 0,
             self.span_ends == size - 1,
-            self.cosines[self.span_sentences, 0],
+            nearest[self.span_sentences],
         ]
-        by_word = known[:, FEATURES.index("words") :] / np.maximum(self._lengths, 1)[:, None]
-        return np.hstack([known, by_word, np.array(setting, np.float32).T[self.spans]], dtype="f4")
+        return np.hstack([own, by_word, np.array(of_span, np.float32).T[self.spans]])
 
-    def _spans(
-        self, knowledge: Knowledge, source: Tokens, number: int
-    ) -> Iterator[tuple[int, int, Options]]:
-        for start in range(len(source)):
-            for end in range(start + 1, min(start + _LONGEST_PHRASE, len(source)) + 1):
-                yield start, end, knowledge.options(source[start:end])
-        yield 0, len(source), knowledge.recall(source, self.nearest[number], self.cosines[number])
-        yield len(source), len(source) + 1, {(END,): Evidence(phrases=0)}
-
-    def _repeats(self, sources: Sequence[Tokens]) -> Floats:
-        """Signers repeat much that a translation says once."""
-        repeats = [
-            (word in source[:place], word in source[place + 1 :])
-            for source in sources
-            for place, word in enumerate((*source, END))
-        ]
-        so_far = np.cumsum([(0, 0), *repeats], axis=0, dtype=np.float32)
-        first = ngrams.starts(self.sizes)[self.span_sentences]
-        by_span = so_far[first + self.span_ends] - so_far[first + self.span_starts]
-        return np.where((self._lengths > 0)[:, None], by_span[self.spans], np.float32(0))
-
-    def _read_words(self, knowledge: Knowledge, sources: Sequence[Source]) -> tuple[Floats, Keys]:
-        """The options' features from `words` to `letters`, and a bit for each of their words.
-
-        Of each sentence, the 32 likeliest long words have a bit, by which repeats are noticed.
-        """
-        owners, keys = ngrams.owners(self._lengths), ngrams.flatten(self.targets)
-        both = ngrams.paired(self.sentences[owners], keys)
-        distinct, first, which = np.unique(both, return_index=True, return_inverse=True)
-        every_word = list(chain.from_iterable(self.targets))
-        words, sentences = [every_word[n] for n in first.tolist()], distinct >> 32
-        holders, stem_keys = _stem_keys([(word,) for word in words])
-        expected, expected_stems = np.split(
-            knowledge.memory.expected(
-                sources, np.r_[sentences, sentences[holders]], np.r_[keys[first], stem_keys]
-            ),
-            [len(words)],
-        )
-        in_source, source_keys = _stem_keys([source.units for source in sources])
-        present = Table(ngrams.mix(source_keys, in_source), np.ones(len(in_source)))
-        found = present[ngrams.mix(stem_keys, sentences[holders])]
-        by_stem = np.column_stack([np.ones_like(found), expected_stems, found])
-        by_stem, letters = ngrams.sums(holders, by_stem, len(words)), ngrams.lengths(words)
-        by_word = [np.ones_like(expected), expected, np.log(expected + 0.02), by_stem, letters / 5]
-        watched = ngrams.best(
-            sentences, np.where(letters > 3, 0.01 + expected + by_stem[:, 2], 0.0), 32
-        )
-        bits = np.zeros(len(words), np.uint32)
-        bits[watched] = (letters[watched] > 3).astype(np.int64) << ngrams.ranks(sentences[watched])
-        features = ngrams.sums(owners, np.column_stack(by_word)[which], len(self.targets))
-        return features, bits[which]
+    def _repeats_and_votes(
+        self, windows: ngrams.Windows, text: Ragged, sentences: Ints
+    ) -> list[Floats]:
+        by_order = self._votes[ngrams.mix(windows.grams, sentences[text.owners])]
+        return [text.sums(by_word) for by_word in (windows.repeated, *by_order)]
 
 
-def _stem_keys(phrases: Sequence[Tokens]) -> tuple[Ints, Keys]:
-    """The stems of all phrases, and the phrase that each is from."""
-    found = [[stem for word in phrase for stem in stems(word)] for phrase in phrases]
-    return ngrams.owners(ngrams.lengths(found)), ngrams.flatten(found)
+def lattices(models: Models, sources: Sequence[Source]) -> Iterator[Lattice]:
+    for start in range(0, len(sources), _SHARING_OPTIONS):
+        part = sources[start : start + _SHARING_OPTIONS]
+        near = models.memory.neighbours(part)
+        options = Options(models, part, near)
+        for first in range(0, len(part), _SEARCHED_TOGETHER):
+            yield Lattice(models, options, range(len(part))[first:][:_SEARCHED_TOGETHER], near)

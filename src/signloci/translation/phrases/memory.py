@@ -1,108 +1,98 @@
-"""What the training pairs say about a whole sentence: its nearest neighbours, and the words that
-its translation is likely to have."""
+"""The translation memory: the training pairs that are most like a sentence."""
 
-import unicodedata
-from collections import Counter
-from collections.abc import Sequence, Sized
-from functools import lru_cache
-from itertools import pairwise
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 
-from signloci.translation.base import Tokens
-from signloci.translation.phrases import ngrams
-from signloci.translation.phrases.corpus import Source
-from signloci.translation.phrases.ngrams import ORDER, Floats, Ints, Keys, Table
-from signloci.translation.words import letter_runs
+from signloci.translation.phrases import arrays, ngrams
+from signloci.translation.phrases.arrays import Floats, Ints, Keys, Ragged
+from signloci.translation.phrases.ngrams import ORDER, Table
+from signloci.translation.phrases.units import Source
 
+# Set by hand, with the dev splits as the guide.
 _NEIGHBOURS = 16
-_PREDICTORS = 1_500  # the commonest source words, from which target words are predicted
-_RIDGE = 2.0
+_FARTHEST = 0.15  # the lowest cosine of a neighbour
 _MINOR = 0.5  # the weight of two units in a row, or of a written form, against one unit
-_ACCENTS = dict.fromkeys(range(0x300, 0x370))
+_POSTINGS = 1_000  # pairs that are listed for a term, so that common terms cost little time
+_QUERIES = 250  # sentences that are compared with the pairs at once
+
+
+class Neighbours(NamedTuple):
+    """Sentence by sentence, and the nearest first."""
+
+    sentences: Ints
+    pairs: Ints
+    cosines: Floats
+
+    def of(self, batch: range) -> "Neighbours":
+        """Those of some sentences, which are numbered from 0 again."""
+        rows = slice(*np.searchsorted(self.sentences, [batch.start, batch.stop]))
+        return Neighbours(self.sentences[rows] - batch.start, self.pairs[rows], self.cosines[rows])
 
 
 class Memory:
-    def __init__(self, sources: Sequence[Source], targets: Sequence[Tokens]) -> None:
-        self.targets = targets
-        frequency = Counter(term for source in sources for term in _terms(source))
-        self._column = {term: number for number, (term, _) in enumerate(frequency.most_common())}
-        self._rarity = np.array(
-            [
-                np.log(1 + len(sources) / frequency[term])
-                * (_MINOR if " " in term or term[0] == "=" else 1)
-                for term in self._column
-            ],
-            np.float32,
-        )
-        self._unseen = np.log(1 + len(sources))
-        present = self._present(sources)
-        self._index = self._directions(sources, present).T.tocsr()
+    """A sentence is a tf-idf vector of terms: units, two units in a row, and written forms."""
 
-        # Ridge regression from the source's words to the presence of each target word.
-        common = [n for term, n in self._column.items() if " " not in term and frequency[term] > 1]
-        self._predictors = np.array(common[:_PREDICTORS], np.intp)
-        inputs = present[:, self._predictors]
-        square = (inputs.T @ inputs).toarray() + _RIDGE * np.eye(inputs.shape[1], dtype=np.float32)
-        self._factor = linalg.cho_factor(square)
-        distinct = [set(target).union(*map(stems, target)) for target in targets]
-        self._words, columns = np.unique(ngrams.flatten(distinct), return_inverse=True)
-        self._together = (inputs.T @ _ones(distinct, columns, len(self._words))).tocsc()
+    def __init__(self, units: Ragged, written: Ragged, targets: Ragged) -> None:
+        self._targets, size = targets, len(units.lengths)
+        sentences, keys, weights = _terms(units, written)
+        first, which = arrays.distinct(keys)
+        self._columns = Table(keys[first], np.arange(len(first), dtype=np.float32), -1)
+        frequencies = np.bincount(which)
+        self._idf = np.log(1 + size / np.r_[frequencies, 1])  # the last is for unknown terms
+        values = _normalised(sentences, weights * self._idf[which])
+        kept = arrays.best(which, values, _POSTINGS)
+        entries = values[kept], (which[kept], sentences[kept])
+        self._index = sparse.csr_array(entries, (len(first), size))
 
-    def neighbours(self, sources: Sequence[Source]) -> tuple[Ints, Floats]:
-        """For each source, the numbers of the likest training pairs and their cosines."""
-        cosines = (self._directions(sources, self._present(sources)) @ self._index).toarray()
-        count = min(_NEIGHBOURS, cosines.shape[1])
-        nearest = np.sort(np.argpartition(-cosines, count - 1, axis=1)[:, :count], axis=1)
-        order = np.argsort(-np.take_along_axis(cosines, nearest, 1), axis=1, kind="stable")
-        nearest = np.take_along_axis(nearest, order, 1)
-        return nearest, np.take_along_axis(cosines, nearest, 1)
+    def neighbours(self, sources: Sequence[Source]) -> Neighbours:
+        found = []
+        for start in range(0, len(sources), _QUERIES):
+            units, written = zip(*sources[start : start + _QUERIES], strict=True)
+            near = self._nearest(ngrams.hashed(units), ngrams.hashed(written))
+            found.append(near._replace(sentences=near.sentences + start))
+        return Neighbours(*map(np.concatenate, zip(*found, strict=True)))
 
-    def votes(self, nearest: Ints, cosines: Floats) -> Table:
+    def _nearest(self, units: Ragged, written: Ragged) -> Neighbours:
+        sentences, keys, weights = _terms(units, written)
+        columns = self._columns[keys].astype(np.intp)
+        known = columns >= 0
+        weights = np.where(known | (weights == 1), weights, 0)  # of the unknown, only units count
+        values = _normalised(sentences, weights * self._idf[columns])
+        shape = len(units.lengths), self._index.shape[0]
+        queries = sparse.csr_array((values[known], (sentences[known], columns[known])), shape)
+        cosines = queries @ self._index
+        sentences = arrays.owners(np.diff(cosines.indptr))
+        close = np.flatnonzero(cosines.data > _FARTHEST)
+        nearest = close[arrays.best(sentences[close], cosines.data[close], _NEIGHBOURS)]
+        pairs = cosines.indices[nearest].astype(np.intp)
+        return Neighbours(sentences[nearest], pairs, cosines.data[nearest])
+
+    def votes(self, neighbours: Neighbours) -> Table:
         """By `mix(n-gram, sentence)`, the weight of the sentence's neighbours that have it."""
         # Near neighbours outweigh far ones, and far ones alone add up to little.
-        weights = cosines**3 / ((cosines**3).sum(axis=1, keepdims=True) + 0.2)
-        owners, words = ngrams.sentence_windows([self.targets[n] for n in nearest.ravel().tolist()])
-        keys = ngrams.mix(words.grams, (owners // nearest.shape[1])[:, None]).ravel()
-        owners = np.repeat(owners, ORDER)
-        _, once = np.unique(ngrams.paired(owners, keys), return_index=True)
-        return Table.of_sums(keys[once], weights.ravel()[owners[once]])
-
-    def expected(self, sources: Sequence[Source], sentences: Ints, words: Keys) -> Floats:
-        """From 0 to 1, how likely each word or stem is to be in its sentence's translation."""
-        inputs = self._present(sources)[:, self._predictors].toarray()
-        wanted, which = np.unique(words, return_inverse=True)
-        columns = np.minimum(np.searchsorted(self._words, wanted), len(self._words) - 1)
-        predicted = self._together[:, columns].T @ linalg.cho_solve(self._factor, inputs.T)
-        known = self._words[columns] == wanted
-        return np.asarray(np.clip(predicted[which, sentences] * known[which], 0, 1), np.float32)
-
-    def _present(self, sources: Sequence[Source]) -> sparse.csr_array:
-        rows = [[self._column[t] for t in _terms(each) if t in self._column] for each in sources]
-        return _ones(rows, np.array([n for row in rows for n in row], np.intp), len(self._column))
-
-    def _directions(self, sources: Sequence[Source], present: sparse.csr_array) -> sparse.csr_array:
-        """Unit vectors of rarity, in which unknown words count towards the length."""
-        unknown = np.array(
-            [sum(w not in self._column for w in set(source.units)) for source in sources]
-        )
-        norms = np.sqrt(present @ self._rarity**2 + unknown * self._unseen**2).astype(np.float32)
-        return sparse.diags_array(1 / norms) @ present @ sparse.diags_array(self._rarity)
+        cubes = neighbours.cosines**3
+        weights = cubes / (np.bincount(neighbours.sentences, cubes)[neighbours.sentences] + 0.2)
+        targets = ngrams.closed(self._targets.take(neighbours.pairs))
+        grams = ngrams.sentence_windows(targets).grams
+        keys = ngrams.mix(grams, neighbours.sentences[targets.owners]).ravel()
+        once = np.sort(arrays.paired(np.tile(targets.owners, ORDER), keys))
+        once = once[arrays.ranks(once) == 0]
+        return Table.of_sums(once.astype(np.uint32), weights[once >> 32])
 
 
-@lru_cache(maxsize=2**18)
-def stems(word: str) -> Tokens:
-    """The first letters of each of its parts: `Perro-caer2` gives `perr-` and `caer-`."""
-    parts = letter_runs(unicodedata.normalize("NFKD", word).translate(_ACCENTS))
-    return tuple(dict.fromkeys(f"{part[:4]}-" for part in parts))
+def _terms(units: Ragged, written: Ragged) -> tuple[Ints, Keys, Floats]:
+    """The distinct terms of each sentence: the sentence's number, a key and a weight."""
+    follows = np.flatnonzero(units.places > 0)
+    bigrams = ngrams.mix(units.values[follows - 1], units.values[follows])
+    sentences = np.r_[units.owners, units.owners[follows], written.owners]
+    keys = np.r_[units.values, bigrams, ngrams.mix(written.values, np.ones(1, int))]
+    first, _ = arrays.distinct(arrays.paired(sentences, keys))
+    return sentences[first], keys[first], np.where(first < len(units.values), 1, _MINOR)
 
 
-def _terms(source: Source) -> dict[str, None]:
-    units, written = source
-    return dict.fromkeys((*units, *map(" ".join, pairwise(units)), *(f"={w}" for w in written)))
-
-
-def _ones(rows: Sequence[Sized], columns: Ints, width: int) -> sparse.csr_array:
-    ends = np.cumsum([0, *map(len, rows)])
-    return sparse.csr_array((np.ones(len(columns), np.float32), columns, ends), (len(rows), width))
+def _normalised(sentences: Ints, values: Floats) -> Floats:
+    norms = np.sqrt(np.bincount(sentences, values**2))
+    return np.asarray(values / norms[sentences], np.float32)

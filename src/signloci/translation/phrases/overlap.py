@@ -1,12 +1,13 @@
 """The counts behind BLEU and chrF, for thousands of candidates at once, as tuning needs them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from signloci.translation.base import Tokens
-from signloci.translation.phrases import ngrams
-from signloci.translation.phrases.ngrams import Floats, Ints, Keys, Table
+from signloci.translation.phrases import arrays, ngrams
+from signloci.translation.phrases.arrays import Floats, Ints, Keys, Ragged
+from signloci.translation.phrases.ngrams import Table
 
 WORD_ORDERS = (1, 2, 3, 4)
 LETTER_ORDERS = (2, 5)  # these two track the mean of chrF's six
@@ -16,38 +17,43 @@ KINDS = len(WORD_ORDERS) + len(LETTER_ORDERS)
 class Bags:
     """The n-grams of some texts, each of which belongs to one source sentence."""
 
-    def __init__(self, texts: Sequence[Tokens], sentences: Ints) -> None:
+    def __init__(self, sentences: Ints, words: Ragged, letters: Ragged) -> None:
         self.sentences = sentences
-        joined = ["".join(text) for text in texts]
-        letters = np.frombuffer("".join(joined).encode("utf-32-le", "replace"), "<u4")
-        self._kinds = [
-            *self._grams(ngrams.flatten(texts), ngrams.lengths(texts), WORD_ORDERS),
-            *self._grams(letters, ngrams.lengths(joined), LETTER_ORDERS),
-        ]
-        counts = [np.bincount(owners, minlength=len(texts)) for owners, _ in self._kinds]
+        self._kinds = [*self._grams(words, WORD_ORDERS), *self._grams(letters, LETTER_ORDERS)]
+        counts = [np.bincount(owners, minlength=len(sentences)) for owners, _ in self._kinds]
         self.sizes = np.column_stack(counts).astype(np.float32)
 
-    def _grams(self, items: Keys, counts: Ints, orders: Sequence[int]) -> list[tuple[Ints, Keys]]:
-        """A key stands for the k-th use of an n-gram for a sentence, so matches are clipped."""
-        owners, places = ngrams.spread(0 * counts, counts)
-        keys = ngrams.mix(self.sentences.astype(np.uint32)[owners] * np.uint32(0x85EBCA6B), items)
-        result = []
-        for order in range(1, max(orders) + 1):
-            if order > 1:
-                keys = ngrams.mix(keys, np.roll(items, order - 1))
-            if order in orders:
-                both = np.sort(ngrams.paired(owners, keys)[places >= order - 1])
-                result.append((both >> 32, ngrams.mix(both.astype(np.uint32), ngrams.ranks(both))))
-        return result
+    @classmethod
+    def of(cls, texts: Sequence[Tokens]) -> "Bags":
+        """One text for each sentence."""
+        return cls(np.arange(len(texts)), ngrams.hashed(texts), letters_of(texts))
 
     def against(self, references: "Bags") -> Floats:
         """For each text, (matches, own n-grams, its reference's n-grams) by KINDS."""
-        matches = [
-            np.bincount(owners, Table(wanted, np.ones(len(wanted)))[keys], len(self.sizes))
-            for (owners, keys), (_, wanted) in zip(self._kinds, references._kinds, strict=True)
-        ]
+        columns = []
+        for (owners, keys), (_, wanted) in zip(self._kinds, references._kinds, strict=True):
+            found = Table(wanted, np.ones(len(wanted)))[keys]
+            columns.append(np.bincount(owners, found, len(self.sentences)))
         theirs = references.sizes[self.sentences]
-        return np.stack([np.column_stack(matches), self.sizes, theirs], axis=1, dtype=np.float32)
+        return np.stack([np.column_stack(columns), self.sizes, theirs], axis=1, dtype=np.float32)
+
+    def _grams(self, texts: Ragged, orders: Sequence[int]) -> Iterator[tuple[Ints, Keys]]:
+        """A key stands for the k-th use of an n-gram for a sentence, so matches are clipped."""
+        salts = self.sentences.astype(np.uint32) * np.uint32(0x85EBCA6B)  # any large odd number
+        keys = ngrams.mix(salts[texts.owners], texts.values)
+        for order in range(1, max(orders) + 1):
+            if order > 1:
+                keys = ngrams.mix(keys, np.roll(texts.values, order - 1))
+            if order in orders:
+                both = np.sort(arrays.paired(texts.owners, keys)[texts.places >= order - 1])
+                yield both >> 32, ngrams.mix(both.astype(np.uint32), arrays.ranks(both))
+
+
+def letters_of(texts: Sequence[Tokens]) -> Ragged:
+    """Without spaces, as chrF counts them."""
+    joined = ["".join(text) for text in texts]
+    letters = np.frombuffer("".join(joined).encode("utf-32-le", "replace"), "<u4")
+    return Ragged(letters, arrays.lengths(joined))
 
 
 def bleu(counts: Floats, smoothing: float) -> Floats:

@@ -10,6 +10,7 @@ import msgspec
 from signloci.support import modelfile
 from signloci.translation import rules
 from signloci.translation.base import Tokens
+from signloci.translation.phrases import ngrams
 from signloci.translation.phrases.language_model import LanguageModel
 from signloci.translation.phrases.units import FromGlosses
 from signloci.translation.spelling import Spelling
@@ -48,7 +49,7 @@ def build(sentences: Sequence[Sequence[Word]], path: Path = PATH) -> None:
         for source, found in sorted(counts.items())
         if found.total() >= (2 if " " not in source else _EVERYDAY + 1)
     }
-    model = LanguageModel.count(texts, fewest=2)
+    model = LanguageModel.count(ngrams.hashed(texts), fewest=2)
     modelfile.save(path, _MANIFEST, {MODEL: model.pack(), PHRASES: msgspec.json.encode(phrases)})
 
 

@@ -9,30 +9,30 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
-from signloci.translation.base import Tokens
-from signloci.translation.phrases import ngrams
-from signloci.translation.phrases.context import history
-from signloci.translation.phrases.features import FIXED
+from signloci.translation.phrases import arrays, ngrams
+from signloci.translation.phrases.arrays import Floats, Ints, Keys, Ragged
 from signloci.translation.phrases.lattice import Lattice
-from signloci.translation.phrases.ngrams import START, Floats, Ints, Keys
 
 LONGEST_SOURCE = 40
 """In words. The words that a node covers are the bits of one integer."""
 
+# The widths of the beam. Halving them costs about 0.5 BLEU on the dev split of PHOENIX.
 _OPTIONS = 12  # for a span
 _MOVES = 24  # pairs of a node and a span that are tried for a stack
 _ARCS = 80  # that are scored in full for a stack
 _NODES = 16  # in a stack
 _WINDOW = 4  # how far past the first untranslated word a phrase may end
-_TEMPERATURE = 3.0
+_EMPTY = np.float32(50)  # the penalty for a translation with no words
 
 
 class Candidates(NamedTuple):
-    """Distinct translations, sentence by sentence and the best first."""
+    """Distinct paths through the lattice, sentence by sentence and the best first."""
 
     sentences: Ints
-    targets: list[Tokens]
+    paths: Ragged  # of options, in the order of the translation
+    shares: Floats  # of the sentence's draws
     features: Floats
 
 
@@ -55,32 +55,36 @@ class _Arcs(NamedTuple):
     regrets: Floats  # how far the best path through it falls short of the best into its node
 
 
-def search(lattice: Lattice, weights: Floats, draws: int) -> Candidates:
-    beam = _Beam(lattice, weights)
+def search(
+    lattice: Lattice, weights: Floats, reorder: bool, draws: int = 1, seed: int = 0
+) -> Candidates:
+    """The best path for each sentence, and further ones at random: the better, the likelier."""
+    beam = _Beam(lattice, weights, _WINDOW if reorder else 0)
     for covered in range(1, int(lattice.sizes.max()) + 1):
         beam.fill(covered)
-    return beam.draw(draws)
+    return beam.draw(draws, seed)
 
 
 class _Beam:
-    def __init__(self, lattice: Lattice, weights: Floats) -> None:
-        self.lattice, self.all_weights, self.weights = lattice, weights, weights[FIXED:]
+    def __init__(self, lattice: Lattice, weights: Floats, window: int) -> None:
+        self.lattice, self.window = lattice, window
+        fixed_weights, self.weights = np.split(weights, [lattice.features.shape[1]])
         count = len(lattice.sizes)
         self.widths = lattice.span_ends - lattice.span_starts
         self.masks = ((np.int64(1) << self.widths) - 1) << lattice.span_starts
         self.span_counts = np.bincount(lattice.span_sentences)
-        self.first_spans = ngrams.starts(self.span_counts)
+        self.first_spans = arrays.starts(self.span_counts)
 
-        fixed = lattice.features @ weights[:FIXED]
+        fixed = lattice.features @ fixed_weights
         guesses = fixed + lattice.out_of_context @ self.weights[1:]
-        self.kept = ngrams.best(lattice.spans, guesses, _OPTIONS)
+        self.kept = arrays.best(lattice.spans, guesses, _OPTIONS)
         self.option_counts = np.bincount(lattice.spans[self.kept])
-        self.first_options = ngrams.starts(self.option_counts)
-        par = self._par(guesses[self.kept[self.first_options]])[lattice.spans]
-        self.fixed, self.guesses = fixed - par, guesses - par
+        self.first_options = arrays.starts(self.option_counts)
+        ceiling = self._ceiling(guesses[self.kept[self.first_options]])[lattice.spans]
+        self.fixed, self.guesses = fixed - ceiling, guesses - ceiling
 
         zeros = np.zeros(count, np.intp)
-        before, scores = history(START, count), np.zeros(count, np.float32)
+        before, scores = ngrams.history(ngrams.START, count), np.zeros(count, np.float32)
         self.nodes = _Nodes(
             np.arange(count), zeros.astype(np.int64), zeros, before, scores, zeros, zeros
         )
@@ -89,10 +93,10 @@ class _Beam:
         self.last_nodes = zeros.copy()
         self._plan_moves(np.arange(count), 0)
 
-    def _par(self, best_guesses: Floats) -> Floats:
+    def _ceiling(self, best_guesses: Floats) -> Floats:
         """The best that each span's words could score. Against it, hard and easy words compare."""
-        first_words = ngrams.starts(self.lattice.sizes)[self.lattice.span_sentences]
-        spans, words = ngrams.spread(first_words + self.lattice.span_starts, self.widths)
+        first_words = arrays.starts(self.lattice.sizes)[self.lattice.span_sentences]
+        spans, words = arrays.ranges(first_words + self.lattice.span_starts, self.widths)
         by_word = np.full(self.lattice.sizes.sum(), -np.inf)
         np.maximum.at(by_word, words, (best_guesses / self.widths)[spans])
         return np.bincount(spans, by_word[words]).astype(np.float32)
@@ -100,11 +104,12 @@ class _Beam:
     def _plan_moves(self, nodes: Ints, stack: int) -> None:
         """Note each span that may follow each node, under the stack that it would lead to."""
         sentences = self.nodes.sentences[nodes]
-        owners, spans = ngrams.spread(self.first_spans[sentences], self.span_counts[sentences])
+        owners, spans = arrays.ranges(self.first_spans[sentences], self.span_counts[sentences])
         covered = self.nodes.covered[nodes]
-        gaps = np.log2(~covered & (covered + 1)).round().astype(np.intp)[owners]
+        lowest_free_bit = ~covered & (covered + 1)
+        gaps = np.log2(lowest_free_bit).round().astype(np.intp)[owners]
         ends = self.lattice.span_ends[spans]
-        in_reach = (ends <= gaps + _WINDOW) & (ends < self.lattice.sizes[sentences][owners])
+        in_reach = (ends <= gaps + self.window) & (ends < self.lattice.sizes[sentences][owners])
         allowed = in_reach | (self.lattice.span_starts[spans] == gaps)
         allowed &= covered[owners] & self.masks[spans] == 0
         origins, spans = nodes[owners[allowed]], spans[allowed]
@@ -114,23 +119,26 @@ class _Beam:
             self.waiting.setdefault(stack + width, []).append(move)
 
     def fill(self, stack: int) -> None:
+        """Score the arcs that lead to a stack, merge them into nodes, and keep the best."""
         origins, options, jumps = self._promising(stack)
         nodes, spans = self.nodes, self.lattice.spans[options]
-        features, histories = self.lattice.context.features(options, nodes.histories[origins])
+        features, histories = self.lattice.in_context(options, nodes.histories[origins])
         features = np.column_stack([jumps.astype(np.float32), features])
         scores = nodes.scores[origins] + self.fixed[options] + features @ self.weights
         sentences, ends = nodes.sentences[origins], self.lattice.span_ends[spans]
         covered = nodes.covered[origins] | self.masks[spans]
 
         finished = self.lattice.sizes[sentences] == stack
+        no_words = nodes.histories[origins, -1] == ngrams.key_of(ngrams.START)
+        scores -= _EMPTY * (finished & no_words)
         state = ngrams.mixed((*histories.T, covered >> 32, covered, ends))
         state[finished] = 0
-        _, groups = np.unique(ngrams.paired(sentences, state), return_inverse=True)
-        order = ngrams.best(groups, scores, _ARCS)
+        _, groups = arrays.distinct(arrays.paired(sentences, state))
+        order = arrays.best(groups, scores, _ARCS)
         counts = np.bincount(groups)
-        leaders = order[ngrams.starts(counts)]
-        kept = ngrams.best(sentences[leaders], scores[leaders], _NODES)
-        first_arcs = ngrams.starts(counts)[kept] + sum(len(arcs.options) for arcs in self.arcs)
+        leaders = order[arrays.starts(counts)]
+        kept = arrays.best(sentences[leaders], scores[leaders], _NODES)
+        first_arcs = arrays.starts(counts)[kept] + sum(len(arcs.options) for arcs in self.arcs)
         regrets = scores[leaders][groups] - scores
         self.arcs.append(_Arcs(origins[order], options[order], features[order], regrets[order]))
 
@@ -155,48 +163,52 @@ class _Beam:
         sentences = self.nodes.sentences[origins]
         jumps = np.abs(self.lattice.span_starts[spans] - self.nodes.ends[origins])
         scores = self.nodes.scores[origins] + self.weights[0] * jumps
-        moves = ngrams.best(
+        moves = arrays.best(
             sentences, scores + self.guesses[self.kept[self.first_options[spans]]], _MOVES
         )
-        owners, places = ngrams.spread(
+        owners, places = arrays.ranges(
             self.first_options[spans[moves]], self.option_counts[spans[moves]]
         )
         moves, options = moves[owners], self.kept[places]
-        chosen = ngrams.best(sentences[moves], scores[moves] + self.guesses[options], _ARCS)
+        chosen = arrays.best(sentences[moves], scores[moves] + self.guesses[options], _ARCS)
         return origins[moves[chosen]], options[chosen], jumps[moves[chosen]]
 
-    def draw(self, draws: int) -> Candidates:
-        """The best path, and others at random: the better, the likelier."""
+    def draw(self, draws: int, seed: int) -> Candidates:
         arcs = _Arcs(*map(np.concatenate, zip(*self.arcs, strict=True)))
-        count = len(self.last_nodes)
+        walks = self._walk_back(arcs, draws, seed)
+        sentences = np.arange(len(walks)) // draws
+        rows, which = arrays.distinct(arrays.paired(sentences, ngrams.mixed([*walks.T + 1])))
+        order = np.argsort(rows)
+        rows, times = rows[order], np.bincount(which)[order]
+        is_arc = walks[rows] >= 0
+        taken = Ragged(walks[rows][is_arc], is_arc.sum(axis=1))
+        options = Ragged(arcs.options[taken.values], taken.lengths)
+        features = [_sums(self.lattice.features, options), _sums(arcs.features, taken)]
+        last = options.starts + options.lengths - 1  # the end of the sentence
+        paths = Ragged(np.delete(options.values, last), options.lengths - 1)
+        return Candidates(sentences[rows], paths, times / draws, np.hstack(features))
+
+    def _walk_back(self, arcs: _Arcs, draws: int, seed: int) -> Ints:
+        """The arcs of each draw as a row, filled up with -1 on the left."""
         at = np.repeat(self.last_nodes, draws)
-        features = np.zeros((len(at), FIXED + len(self.weights)), np.float32)
-        running = np.r_[0, np.cumsum(np.exp(-arcs.regrets / _TEMPERATURE), dtype=np.float64)]
+        running = np.r_[0, np.cumsum(np.exp(-arcs.regrets), dtype=np.float64)]
+        random = np.random.default_rng(seed)
         steps = []
-        random = np.random.default_rng(0)
-        while len(walking := np.flatnonzero(at >= count)):
+        while len(walking := np.flatnonzero(at >= len(self.last_nodes))):
             first = self.nodes.first_arcs[at[walking]]
             last = first + self.nodes.arc_counts[at[walking]] - 1
-            # Every sentence has the same luck, so that none depends on the rest of its batch.
-            luck = np.r_[0, random.random(draws - 1)][walking % draws]
-            drawn = running[first] + luck * (running[last + 1] - running[first])
+            # A sentence's first draw always gets 0, and so the best arc.
+            uniform = np.r_[0, random.random(draws - 1)][walking % draws]
+            drawn = running[first] + uniform * (running[last + 1] - running[first])
             taken = np.clip(np.searchsorted(running, drawn, "right") - 1, first, last)
-            options = arcs.options[taken]
-            features[walking] += np.hstack([self.lattice.features[options], arcs.features[taken]])
             steps.append(np.full(len(at), -1))
-            steps[-1][walking] = options
+            steps[-1][walking] = taken
             at[walking] = arcs.origins[taken]
-        return self._distinct(np.column_stack(steps[:0:-1]), features, draws)
+        return np.column_stack(steps[::-1])
 
-    def _distinct(self, paths: Ints, features: Floats, draws: int) -> Candidates:
-        """Of the paths that give the same words, the best."""
-        phrases = [*self.lattice.targets, ()]
-        sentences = np.arange(len(paths)) // draws
-        order = ngrams.best(sentences, features @ self.all_weights, draws)
-        found: dict[tuple[int, Tokens], int] = {}
-        for row, sentence, path in zip(
-            order.tolist(), sentences.tolist(), paths[order].tolist(), strict=True
-        ):
-            found.setdefault((sentence, sum([phrases[n] for n in path], ())), row)
-        rows = np.array(list(found.values()))
-        return Candidates(sentences[rows], [target for _, target in found], features[rows])
+
+def _sums(table: Floats, rows: Ragged) -> Floats:
+    """For each group of row numbers, the sum of those rows."""
+    ones, bounds = np.ones(len(rows.values), np.float32), np.r_[0, np.cumsum(rows.lengths)]
+    chosen = sparse.csr_array((ones, rows.values, bounds), (len(rows.lengths), len(table)))
+    return np.asarray(chosen @ table)

@@ -2,16 +2,21 @@
 reduced first: glosses to their spoken-language words, and text to lemmas."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from signloci.document import Kind
 from signloci.translation import rules, spanish
 from signloci.translation.base import Tokens
-from signloci.translation.phrases.corpus import Source
 from signloci.translation.spelling import Spelling
 from signloci.translation.text import is_word
 from signloci.translation.words import lemma_of
 
 _WORDLESS = "<"
+
+
+class Source(NamedTuple):
+    units: Tokens
+    written: Tokens  # the words or glosses that reducing them to units changed or left out
 
 
 class FromGlosses:

@@ -1,0 +1,83 @@
+"""All that is counted from the training pairs, beside what is known from outside them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from signloci.translation.base import Tokens
+from signloci.translation.phrases import features, ngrams
+from signloci.translation.phrases.arrays import Floats, Ragged
+from signloci.translation.phrases.language_model import LanguageModel
+from signloci.translation.phrases.memory import Memory
+from signloci.translation.phrases.phrase_table import AlignedPair, PhraseTable
+from signloci.translation.phrases.stem_model import StemModel
+from signloci.translation.phrases.units import Source
+from signloci.translation.words import negates, shares_stem, stems
+
+RARE = 3  # uses of a word in the training pairs, up to which they say little about it
+
+Dictionary = dict[str, dict[str, float]]
+"""Phrases from outside the training data, each with its share among its source's."""
+
+
+class Resources(NamedTuple):
+    """What is known of the languages apart from the training pairs."""
+
+    language: str  # of the text
+    copy: Callable[[str], Tokens]  # the target for a unit that stands for itself
+    dictionary: Dictionary
+    language_models: dict[str, LanguageModel]  # by the name of their feature
+
+
+class Models:
+    def __init__(self, pairs: Sequence[AlignedPair], resources: Resources) -> None:
+        self.pairs, self.resources = pairs, resources
+        self.table = PhraseTable(pairs)
+        target = self.table.target
+        written = ngrams.hashed([pair.written for pair in pairs])
+        self.memory = Memory(self.table.source.keys, written, target.keys)
+        target_stems = features.stems_of([(word,) for word in target.words]).joined(target.text)
+        self.stem_model = StemModel([Source(p.source, p.written) for p in pairs], target_stems)
+        own = {"language_model": LanguageModel.count(target.keys)}
+        self.language_models = own | resources.language_models
+        self.words_by_stem: dict[str, list[str]] = defaultdict(list)  # the commonest first
+        for number in np.argsort(-target.counts, kind="stable").tolist():
+            for stem in stems(target.words[number]):
+                self.words_by_stem[stem].append(target.words[number])
+        self._rare, self._copied = self._count_copies()
+
+    def copy_rate(self, unit: str) -> float:
+        """How often rare units with the same ending stand for themselves, smoothed."""
+        return (self._copied[unit[-2:]] + 1) / (self._rare[unit[-2:]] + 4)
+
+    def _count_copies(self) -> tuple[Counter[str], Counter[str]]:
+        """By ending: the uses of rare units, and those whose translation has their copy."""
+        source = self.table.source
+        places = np.flatnonzero(source.counts[source.text.values] <= RARE)
+        rare, copied = Counter[str](), Counter[str]()
+        for word, pair in zip(source.text.values[places], source.text.owners[places], strict=True):
+            unit, target = source.words[word], self.pairs[pair].target
+            rare[unit[-2:]] += 1
+            copied[unit[-2:]] += any(each in target for each in self.resources.copy(unit))
+        return rare, copied
+
+    def fluency(self, windows: ngrams.Windows, phrases: Ragged) -> Floats:
+        """The log probability of each phrase, with a column for each language model."""
+        models = self.language_models.values()
+        return np.column_stack([phrases.sums(each.log_probabilities(windows)) for each in models])
+
+    def is_faithful(self, source: Tokens, target: Tokens) -> bool:
+        """Whether a translation keeps negation and rare names.
+
+        A headshake has no gloss and a name is often a point, so the pairs alone would teach losing
+        and inventing `not`, and losing names.
+        """
+        language = self.resources.language
+        if negates(source, language) != negates(target, language):
+            return False
+        return all(
+            shares_stem((name,), target) or self.table.source.count(name) > RARE
+            for name in filter(str.istitle, source)
+        )
