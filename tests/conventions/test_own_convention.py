@@ -16,7 +16,7 @@ from signloci.document import Document
 from signloci.support import limits
 from signloci.support.errors import SignlociError
 
-GUIDE = Path(__file__).parents[2] / "docs" / "new-convention.md"
+GUIDE = Path(__file__).parents[2] / "docs/guide/new-convention.md"
 BUILT_IN = Path(conventions.__file__).with_name("builtin")
 
 MINE = """

@@ -1,4 +1,4 @@
-"""The commands and examples of docs/questions.md and docs/corpus.md."""
+"""The commands and examples of docs/guide/questions.md and docs/corpus.md."""
 
 import re
 import shlex
@@ -29,7 +29,7 @@ def bars(path):
 
 def test_the_five_questions(cli, data, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for language, block in blocks("questions.md"):
+    for language, block in blocks("guide/questions.md"):
         if language == "csv":
             Path("ages.csv").write_text(block)
             continue

@@ -1,4 +1,4 @@
-"""Sharing behind nginx with HTTPS, set up by the text of docs/sharing.md."""
+"""Sharing behind nginx with HTTPS, set up by the text of docs/guide/sharing.md."""
 
 import re
 import shutil
@@ -14,7 +14,7 @@ import httpx
 import pytest
 from projects import DOG, Tab, client, command, saved
 
-PAGE = (Path(__file__).parents[2] / "docs" / "sharing.md").read_text("utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/guide/sharing.md").read_text("utf-8")
 NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 
 pytestmark = pytest.mark.skipif(not NGINX, reason="needs nginx: install it")

@@ -21,7 +21,7 @@ NAMES = (
 """Of two that fit a file equally well and read it alike, the earlier is taken."""
 
 _BUILT_IN = Path(__file__).with_name("builtin")
-_GUIDE = "docs/new-convention.md has a worked example."
+_GUIDE = "docs/guide/new-convention.md has a worked example."
 _loaded: dict[str, Convention] = {}  # users' own, by name
 
 
