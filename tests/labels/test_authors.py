@@ -177,6 +177,13 @@ class TestOurTable:
         with pytest.raises(signloci.SignlociError, match="with it the translation"):
             signloci.read(output)
 
+    def test_without_its_record_no_label_becomes_a_persons_unasked(self, output):
+        with Sheet(output).rows() as rows:
+            for row in rows:
+                del row["by_model"]
+        with pytest.raises(signloci.SignlociError, match="the column by_model is gone"):
+            signloci.read(output)
+
     def test_a_spreadsheet_changes_no_gloss_and_no_author(self, given, annotate, tmp_path):
         if not (gnumeric := shutil.which("ssconvert")):
             pytest.skip("needs a spreadsheet program: install gnumeric")

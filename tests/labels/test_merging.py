@@ -158,3 +158,50 @@ def test_chain_ids_stay_when_a_new_entity_comes_first(given, annotate, to):
     signs = signloci.read(output).signs
     assert signs[3].chain == dog != ""
     assert signs[1].chain not in ("", dog)
+
+
+@each_format
+def test_a_confirmed_name_follows_its_gloss_when_the_input_is_anonymised(given, annotate, to):
+    source = given("story.csv")
+    Sheet(source).retype(0, "FELIX")
+    annotate(source, output := source.with_name(f"x.{to}"))
+    opened(output).confirm(0, "lexical")
+    opened(output).label(6, "referent", "FELIX")
+    Sheet(source).retype(0, "NAME")
+    annotate(source, output)
+    assert b"FELIX" not in output.read_bytes()
+    assert checked(output) == {(0, "lexical"): "NAME", (6, "referent"): "NAME"}
+
+
+def test_a_typed_name_that_the_input_has_lost_is_pointed_out(given, annotate):
+    source = given("story.csv")
+    Sheet(source).retype(0, "FELIX")
+    annotate(source, output := source.with_name("x.csv"))
+    Sheet(output).label(6, "referent", "Felix")
+    Sheet(source).retype(0, "NAME")
+    assert "The input no longer has 'Felix'" in annotate(source, output)
+    assert checked(output) == {(6, "referent"): "Felix"}
+
+
+def test_a_mistyped_chain_is_pointed_out_once(given, annotate):
+    annotate(source := given("story.csv"), output := source.with_name("x.csv"))
+    Sheet(output).label(6, "chain", "c33")
+    assert "IX at 6.0 s is now alone in a new chain, 'c33'" in annotate(source, output)
+    assert "alone" not in annotate(source, output)
+
+
+@pytest.mark.parametrize("command", [("table",), ("search", "IX"), ("count",)])
+def test_a_table_of_results_does_not_destroy_a_corrected_file(given, annotate, cli, command):
+    annotate(source := given("story.csv"), output := source.with_name("x.csv"))
+    Sheet(output).label(0, "upos", "PROPN")
+    assert "x.backup1.csv" in cli(*command, source, "-o", output).stderr
+    assert checked(output.with_name("x.backup1.csv")) == {(0, "upos"): "PROPN"}
+    Sheet(output).label(0, "my coding", "yes")
+    assert "x.backup2.csv" in cli(*command, source, "-o", output).stderr
+
+
+@pytest.mark.parametrize("to", ["csv", "tsv", "xlsx", "parquet", "html"])
+def test_an_earlier_table_of_results_is_replaced_without_a_copy(given, cli, tmp_path, to):
+    for query in "IX", "CAT":
+        cli("search", query, given("story.csv"), "-o", tmp_path / f"x.{to}")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["story.csv", f"x.{to}"]

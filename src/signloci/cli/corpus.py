@@ -77,7 +77,7 @@ def table(output: Path, rows: "Rows", **options: Any) -> None:
 
     saving.format_of(output)
     with _opened(output, options) as corpus:
-        saving.save(corpus.table(rows), output)
+        _note_backup(output, saving.save(corpus.table(rows), output))
         note(f"Wrote {output}: {corpus.signers[f'_{rows}'].sum():,} {rows}.")
 
 
@@ -118,9 +118,9 @@ def search(
             from signloci.corpus import pages
 
             page = pages.concordance_page(found, output, context, media, corpus.left_out)
-            saving.save_page(page, output)
+            _note_backup(output, saving.save_page(page, output))
         else:
-            saving.save(found.frames(context), output)
+            _note_backup(output, saving.save(found.frames(context), output))
         if found.caveat:
             note(found.caveat)
         more = f" These are the first {len(found):,}: see --limit and -o."
@@ -183,9 +183,9 @@ def count(
             notes = [*corpus.left_out, *([f"{cut}."] if is_cut else [])]
             drawn = chart.draw(shown, title, measure or "", notes)
             page = pages.count_page(shown, drawn, title) if name == "html" else drawn.encode()
-            saving.save_page(page, output)
+            _note_backup(output, saving.save_page(page, output))
         else:
-            saving.save([shown.frame], output)
+            _note_backup(output, saving.save([shown.frame], output))
         if result.caveat:
             note(result.caveat)
         if output:
@@ -225,6 +225,13 @@ def _opened(
     if corpus.errors:
         note(corpus.left_out[0])
         click.get_current_context().exit(1)
+
+
+def _note_backup(output: Path, backup: Path | None) -> None:
+    from signloci.pipeline import backups
+
+    if backup:
+        note(backups.note(output, backup))
 
 
 def _print_hits(found: "Found", context: int) -> None:

@@ -1,5 +1,6 @@
 """Writing a table so that R, pandas and Excel open it as it is."""
 
+import csv
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -7,6 +8,7 @@ from typing import IO
 
 import polars as pl
 
+from signloci.pipeline import backups
 from signloci.support import files
 from signloci.support.errors import SignlociError
 
@@ -29,20 +31,59 @@ def format_of(path: Path, others: tuple[str, ...] = ()) -> str:
     return name
 
 
-def save(frames: Iterable[pl.DataFrame], path: Path) -> None:
-    """Whole or not at all. There is at least one frame, and all have the same columns."""
-    name = format_of(path)
-    with files.replacing(path) as stream:
+def save(frames: Iterable[pl.DataFrame], path: Path) -> Path | None:
+    """Whole or not at all. There is at least one frame, and all have the same columns.
+
+    Returns the backup, if a file that may hold a person's work is replaced.
+    """
+    name, kept = format_of(path), []
+    with files.replacing(path, lambda new: kept.append(_backup(path, new))) as stream:
         if name == "parquet":
             _parquet(frames, stream)
         elif name == "xlsx":
             _workbook(frames, stream, path)
         else:
             _delimited(frames, stream, "," if name == "csv" else "\t")
+    return kept[0] if kept else None
 
 
-def save_page(page: bytes, path: Path) -> None:
-    files.write_chunks(path, [page])
+def save_page(page: bytes, path: Path) -> Path | None:
+    kept = []
+    files.write_chunks(path, [page], lambda new: kept.append(_backup(path, new)))
+    return kept[0] if kept else None
+
+
+def _backup(old: Path, new: Path) -> Path | None:
+    return backups.keep(old, new, _is_earlier_result)
+
+
+def _is_earlier_result(old: Path, new: Path) -> bool:
+    """Not a transcript, and not a table to which somebody may have added a column."""
+    from signloci.formats.table.columns import are_results
+
+    name = old.suffix.lower().lstrip(".")
+    if name == "html":
+        return backups.is_our_page(old)
+    if name == "svg":
+        return True
+    try:
+        before, now = (_column_names(each, name) for each in (old, new))
+    except Exception:  # openpyxl and Polars pass on whatever their parsers raise
+        return False
+    return are_results(before) and set(before) <= set(now)
+
+
+def _column_names(path: Path, name: str) -> list[str]:
+    with path.open("rb") as stream:
+        if name == "parquet":
+            return list(pl.read_parquet_schema(stream))
+        if name == "xlsx":
+            from openpyxl import load_workbook
+
+            book = load_workbook(stream, read_only=True)
+            return [*map(str, next(book.worksheets[0].values)), *book.sheetnames]
+        header = stream.readline().decode("utf-8-sig")
+    return next(csv.reader([header], delimiter="," if name == "csv" else "\t"))
 
 
 def _delimited(frames: Iterable[pl.DataFrame], stream: IO[bytes], separator: str) -> None:

@@ -3,7 +3,7 @@
 import filecmp
 import shutil
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,10 +15,12 @@ from signloci.formats.options import ReadOptions
 from signloci.support import files
 from signloci.support.errors import SignlociError
 
+GENERATOR = '<meta name="generator" content="signloci">'
 
-def keep(old: Path, new: Path) -> Path | None:
+
+def keep(old: Path, new: Path, is_covered: Callable[[Path, Path], bool]) -> Path | None:
     """Copy `old` to a name such as `story.backup1.eaf`, unless `new` holds all the work in it."""
-    if not old.stat().st_size or filecmp.cmp(old, new, shallow=False) or _is_covered(old, new):
+    if not old.stat().st_size or filecmp.cmp(old, new, shallow=False) or is_covered(old, new):
         return None
     stem = files.plain_name(old).stem
     names = (old.with_name(f"{stem}.backup{n}{old.name.removeprefix(stem)}") for n in count(1))
@@ -27,6 +29,18 @@ def keep(old: Path, new: Path) -> Path | None:
         shutil.copymode(old, target.name)
         shutil.copyfileobj(source, target)
     return backup
+
+
+def note(path: Path, backup: Path) -> str:
+    return (
+        f"The old {path.name} had edits or text that the new one does not. A copy is in {backup}."
+    )
+
+
+def is_our_page(path: Path) -> bool:
+    """A report or a chart, which is made again from its transcripts."""
+    with files.reading(path) as stream:
+        return GENERATOR.encode() in stream.read(2000)
 
 
 def facts(documents: Sequence[Document], name: str) -> contents.Facts:
@@ -38,10 +52,10 @@ def facts(documents: Sequence[Document], name: str) -> contents.Facts:
     return [fact for document in documents for fact in contents.facts(document)]
 
 
-def _is_covered(old: Path, new: Path) -> bool:
+def covers_transcript(old: Path, new: Path) -> bool:
     try:
-        if formats.format_of(old) == "html":  # a report is made again from its transcript
-            return b'<meta name="generator" content="signloci' in files.read_bytes(old)[:2000]
+        if formats.format_of(old) == "html":
+            return is_our_page(old)
         with TemporaryDirectory() as folder:
             return _work(old) <= _work(Path(shutil.copy(new, Path(folder, old.name))))
     except SignlociError:

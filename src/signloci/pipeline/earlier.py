@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
+from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -124,7 +126,7 @@ class _Versions:
             for layer in self.new.layers
             if not layer.is_checked
         ]
-        ours = self._corrections()
+        ours = list(map(self._with_retyped_names, self._corrections()))
         suggested = chains_in(layer for layer in self.old.layers if not layer.is_checked)
         earlier_chains = Layer(Author("model"), self._from_output({"chain": suggested}))
         if chains_in(models):
@@ -142,6 +144,7 @@ class _Versions:
         if self.keeps_output:
             linearize(result, conventions.of(self.new))
         result.notes = [*self.new.notes, *_reports(conflicts, result, self.output.path)]
+        result.notes += self._doubts(result)
         return result
 
     def _in_place_of_chains(self, earlier: Layer) -> list[Layer]:
@@ -174,6 +177,49 @@ class _Versions:
                 lost = {} if self.keeps_output else merge.moved(layer.columns, self.alignment)[1]
                 self.is_whole &= not any(any(column.values()) for column in lost.values())
         return layers
+
+    def _with_retyped_names(self, layer: Layer) -> Layer:
+        """A label that only repeats a gloss or a signer's name follows it: it may be anonymised."""
+        columns = dict(layer.columns)
+        for field in columns.keys() & {"referent", "lexical"}:
+            names = self._retyped[field]
+            columns[field] = {id: names.get(value, value) for id, value in columns[field].items()}
+        return Layer(layer.author, columns)
+
+    @cached_property
+    def _retyped(self) -> dict[str, dict[str, str]]:
+        """By field, what the input has in place of each text that it no longer has anywhere."""
+        old, new = self.old.signs, self.new.signs
+
+        def changes(attribute: str) -> dict[str, str]:
+            text = attrgetter(attribute)
+            present = {"", *map(text, new)}
+            places = () if self.keeps_output else self.alignment.places.items()
+            return {text(old[a]): text(new[b]) for a, b in places if text(old[a]) not in present}
+
+        return {
+            "referent": changes("gloss") | changes("signer"),
+            "lexical": changes("reading.lexical"),
+        }
+
+    def _doubts(self, result: Document) -> Iterator[str]:
+        """About labels that are kept as they were typed, though that may not be meant."""
+        name, signs = self.output.path.name, result.signs
+        typed = {sign.referent for sign in signs if "referent" in sign.human}
+        gone = {each.casefold() for each in self._retyped["lexical"]} if typed else set()
+        for referent in sorted(each for each in typed if each.casefold() in gone):
+            yield (
+                f"The input no longer has {referent!r}, but you typed it as a referent in {name}. "
+                "If you are anonymising, change it there too."
+            )
+        moved = self._from_output(self.history.written).get("chain", {})
+        sizes = Counter(sign.chain for sign in self.old.signs) if moved else Counter()
+        for sign in signs if moved else ():
+            if sign.id in moved and sign.chain and sizes[sign.chain] == 1 and not sign.referent:
+                yield (
+                    f"{sign.describe()} is now alone in a new chain, {sign.chain!r}. To join a "
+                    f"chain, type its id in {name}, such as c3."
+                )
 
     def _base(self, ours: Columns) -> merge.Base:
         if not self.has_base:

@@ -44,9 +44,11 @@ def write(
         chunks = report.dump(each, gold, frames)
     else:
         chunks = formats.dump(each, name)
-    files.write_chunks(
-        path, chunks, lambda new: kept.append(None if is_merged() else backups.keep(path, new))
-    )
+
+    def is_covered(old: Path, new: Path) -> bool:
+        return is_merged() or backups.covers_transcript(old, new)
+
+    files.write_chunks(path, chunks, lambda new: kept.append(backups.keep(path, new, is_covered)))
     return kept[0] if kept else None
 
 

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from signloci import formats, pipeline
 from signloci.document import Document, view
+from signloci.pipeline import backups
 from signloci.pipeline.earlier import Exported
 from signloci.pipeline.writing import is_same_file
 from signloci.support.errors import SignlociError
@@ -214,8 +215,7 @@ class Export:
                 backup, notes = self._write(transcripts, path), list[str]()
             else:
                 backup, notes = self._write_merged(transcripts, path, overwrite)
-            kept = f"The earlier file held work that this one lacks. It is kept as {backup}."
-            yield path, [*notes, kept] if backup else notes
+            yield path, [*notes, backups.note(path, backup)] if backup else notes
 
     def _write(self, transcripts: list[Transcript], path: Path) -> Path | None:
         """A download or a report, of which the project keeps no record. Returns any backup."""

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from signloci import formats, pipeline
 from signloci.document import Document
 from signloci.formats.options import ReadOptions
+from signloci.pipeline import backups
 from signloci.pipeline.earlier import EarlierOutput
 from signloci.pipeline.summary import Summary
 from signloci.pipeline.writing import is_same_file
@@ -42,10 +43,7 @@ class Outcome(Struct):
 
     def note_backup(self, backup: Path | None) -> None:
         if backup:
-            self.notes.append(
-                f"The earlier {self.target.name} held work that the new one lacks. "
-                f"It is kept as {backup}."
-            )
+            self.notes.append(backups.note(self.target, backup))
 
 
 class Job(Struct, frozen=True, kw_only=True):

@@ -18,6 +18,7 @@ from signloci.corpus.concordance import Found, clock
 from signloci.corpus.counts import Counts
 from signloci.document import Media
 from signloci.formats import recordings
+from signloci.pipeline.backups import GENERATOR
 from signloci.report.markup import Content, Html, counted, table, tag
 from signloci.support.errors import SignlociError
 
@@ -164,6 +165,7 @@ def _page(title: str, content: Content) -> bytes:
     footer = tag("footer", f"Made with signloci {__version__}.")
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
+        f"{GENERATOR}"
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         '<meta name="referrer" content="no-referrer">'

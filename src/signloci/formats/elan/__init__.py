@@ -51,7 +51,9 @@ def _joined(parts: Sequence[Document]) -> Document:
     if any(part.source is not first.source and isinstance(part.source, bytes) for part in parts):
         raise SignlociError(
             "several ELAN transcripts cannot be written as one ELAN file.",
-            "Give -o a folder, and add --to eaf.",
+            "Write another format, such as .csv."
+            if all(part.path == first.path for part in parts)
+            else "Give -o a folder, and add --to eaf.",
         )
     return replace(
         first,

@@ -69,8 +69,14 @@ def from_our_rows(body: Body, rows: Sequence[Row], document: Document) -> None:
     about = first.document and first.document.record
     if is_old:
         about = _upgrade(document)
-    elif "by_model" in body.places:
+    elif any(body.column("by_model", rows)):
         _check_kinds(body, rows, document)
+    elif "checked" in body.places and any(body.column("tag_confidence", rows)):
+        raise LabelError(
+            "the column by_model is gone or empty. It tells your corrections from drafts.",
+            "Put it back. Or delete the column checked too: then all labels count as yours.",
+            path=body.path,
+        )
     absent = {field.name for field in LABELS.values() if field.column not in body.places}
     drafted = {DRAFT + role.language for _, role in body.header.all("draft")}
     absent |= {DRAFT + code for each in document.utterances for code in each.marks} - drafted
