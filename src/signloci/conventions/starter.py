@@ -61,7 +61,7 @@ def text(
     `tiers` gives a remark on each tier that was not read. `tags` are those with no known meaning.
     """
     lines = [
-        "# How this corpus writes its glosses and names its tiers. See docs/guide/new-convention.md.",
+        "# How this corpus writes glosses and names tiers. See docs/guide/new-convention.md.",
         "# A line that begins with # is a suggestion. Take the # away where it is right.",
         "",
         f"extends = {_quoted(extends)}",
