@@ -185,7 +185,7 @@ def test_the_guide(cli, tmp_path, monkeypatch):
 
 
 def test_the_reference_runs_and_lists_every_key():
-    page = GUIDE.with_name("conventions.md").read_text("utf-8")
+    page = (GUIDE.parents[1] / "conventions.md").read_text("utf-8")
     exec(re.search(r"(?s)```python\n(.*?)```", page)[1], {})
     for table in (schema.Definition, schema.TierRule, schema.MarkRule, schema.SignRule):
         assert [

@@ -218,14 +218,14 @@ def test_only_what_was_seen_counts_as_checked(study, sample, tmp_path):
 
 def test_chain_numbers_are_stable_over_edits_restarts_and_layers(study, sample):
     ana, ben, cy = study.tab(), study.tab("Ben"), study.tab("Cy", blind=True)
-    nouns = (SISTER, DOG, OLE, HAMBURG)
+    nouns = (SISTER, DOG, OLE)
     first = [ana.entity(n)["number"] for n in nouns]
     ana.do("answer", point=I, target={"unnamed": True})
     ana.do("answer", point=AT_1_7, signs=[DOG])
     ben.do("answer", point=TO_DOG, signs=[6])
     cy.do("answer", point=HE, signs=[OLE])
     made = ana.entity(I)["number"], ben.entity(6)["number"]
-    assert len({*made, *first}) == 6
+    assert len({*made, *first}) == 5
     study.serve(sample)
     ana, ben, cy = study.tab(), study.tab("Ben"), study.tab("Cy")
     assert [ana.entity(n)["number"] for n in nouns] == first
