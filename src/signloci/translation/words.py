@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import takewhile
+from itertools import repeat, takewhile
 from operator import eq
 
 from msgspec import Struct
@@ -41,7 +41,7 @@ def letter_runs(word: str) -> list[str]:
 
 def negates(words: Iterable[str], language: str) -> bool:
     """Whether there is a negative among words, or among glosses that borrow them."""
-    return language in _NEGATIVES and any(_is_negative(word, language) for word in words)
+    return language in _NEGATIVES and any(map(_is_negative, words, repeat(language)))
 
 
 @lru_cache(maxsize=2**18)

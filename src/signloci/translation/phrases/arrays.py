@@ -46,6 +46,11 @@ class Ragged:
         taken = self.take(groups.values)
         return Ragged(taken.values, groups.sums(taken.lengths).astype(np.intp))
 
+    def beside(self, other: "Ragged") -> "Ragged":
+        """Each row followed by the other's row."""
+        order = stable_order(np.r_[self.owners, other.owners])
+        return Ragged(np.r_[self.values, other.values][order], self.lengths + other.lengths)
+
     def sums(self, values: NDArray[Any]) -> Floats:
         """Given a number for each value, their sum in each row."""
         return np.bincount(self.owners, values, len(self.lengths)).astype(np.float32)

@@ -1,6 +1,7 @@
 """The features whose weighted sum scores a translation. Model files store the weights by name."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -58,7 +59,8 @@ class Origin(NamedTuple):
 
 def of_origins(origins: Sequence[Origin], sizes: Ints, words: Ints) -> dict[str, Floats]:
     """`sizes` and `words` are the lengths of each option's source and target."""
-    source_count, count, share, copy_rate, cosine = np.array(origins, np.float32).T
+    table = np.fromiter(chain.from_iterable(origins), np.float32).reshape(len(origins), -1)
+    source_count, count, share, copy_rate, cosine = table.T
     recalled, dropped, listed = cosine > 0, words == 0, share > 0
     copied = copy_rate > 0
     ordinary = ~recalled & (sizes > 0)

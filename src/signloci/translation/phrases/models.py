@@ -1,7 +1,7 @@
 """All that is counted from the training pairs, beside what is known from outside them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,6 @@ from signloci.translation.phrases.language_model import LanguageModel
 from signloci.translation.phrases.memory import Memory
 from signloci.translation.phrases.phrase_table import AlignedPair, PhraseTable
 from signloci.translation.phrases.stem_model import StemModel
-from signloci.translation.phrases.units import Source
 from signloci.translation.words import negates, shares_stem, stems
 
 RARE = 3  # uses of a word in the training pairs, up to which they say little about it
@@ -39,7 +38,7 @@ class Models:
         written = ngrams.hashed([pair.written for pair in pairs])
         self.memory = Memory(self.table.source.keys, written, target.keys)
         target_stems = features.stems_of([(word,) for word in target.words]).joined(target.text)
-        self.stem_model = StemModel([Source(p.source, p.written) for p in pairs], target_stems)
+        self.stem_model = StemModel(self.table.source.keys.beside(written), target_stems)
         own = {"language_model": LanguageModel.count(target.keys)}
         self.language_models = own | resources.language_models
         self.words_by_stem: dict[str, list[str]] = defaultdict(list)  # the commonest first
@@ -68,16 +67,16 @@ class Models:
         models = self.language_models.values()
         return np.column_stack([phrases.sums(each.log_probabilities(windows)) for each in models])
 
-    def is_faithful(self, source: Tokens, target: Tokens) -> bool:
-        """Whether a translation keeps negation and rare names.
+    def faithful(self, source: Tokens, targets: Iterable[Tokens]) -> list[Tokens]:
+        """Those translations that keep negation and rare names.
 
         A headshake has no gloss and a name is often a point, so the pairs alone would teach losing
         and inventing `not`, and losing names.
         """
         language = self.resources.language
-        if negates(source, language) != negates(target, language):
-            return False
-        return all(
-            shares_stem((name,), target) or self.table.source.count(name) > RARE
-            for name in filter(str.istitle, source)
-        )
+        negative = negates(source, language)
+        kept = [target for target in targets if negates(target, language) == negative]
+        for name in filter(str.istitle, source):
+            if self.table.source.count(name) <= RARE:
+                kept = [target for target in kept if shares_stem((name,), target)]
+        return kept

@@ -79,7 +79,7 @@ class Options:
         rows = zip(*(column[chosen].tolist() for column in near), strict=True)
         for sentence, pair, cosine in rows:
             source, target = self.sources[sentence].units, self._models.pairs[pair].target
-            if self._models.is_faithful(source, target):
+            if self._models.faithful(source, [target]):
                 yield sentence, 0, len(source), self._add(source, {target: Origin(cosine=cosine)})
 
     def _end_spans(self) -> Iterator[tuple[int, int, int, int]]:
@@ -94,10 +94,13 @@ class Options:
         copy = None
         if len(phrase) == 1:
             copy = self._models.resources.copy(phrase[0])
-            targets += [copy, ()] if occurrences else [copy]  # an unknown word is never dropped
+            if occurrences:  # an unknown word is never dropped
+                targets.append(())
             if copy and not phrase[0].istitle():
                 targets += islice(self._lookalikes(phrase[0]), _LOOKALIKES)
-        targets = [t for t in targets if t == copy or self._models.is_faithful(phrase, t)]
+        targets = self._models.faithful(phrase, targets)
+        if copy is not None:
+            targets.append(copy)
         if shares and occurrences <= RARE:  # the dictionary knows better than one doubtful link
             targets = [t for t in targets if t in shares or t == copy or shares_stem(phrase, t)]
         rates = {copy: self._models.copy_rate(phrase[0])} if copy else {}

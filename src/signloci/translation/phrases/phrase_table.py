@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from signloci.translation.base import Tokens
 from signloci.translation.phrases import arrays, ngrams
-from signloci.translation.phrases.alignment import Links
 from signloci.translation.phrases.arrays import Floats, Ints, Keys, Ragged
 from signloci.translation.phrases.ngrams import Table
 
@@ -32,7 +31,7 @@ _NULL = np.uint32(1)  # the key of the empty word, with which unaligned words ar
 class AlignedPair(Struct, frozen=True, array_like=True, gc=False):
     source: Tokens  # as units
     target: Tokens
-    links: Links
+    links: tuple[tuple[int, int], ...]
     written: Tokens  # as in units.Source
 
 

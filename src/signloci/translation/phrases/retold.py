@@ -34,4 +34,4 @@ def _retells(source: Tokens, pair: AlignedPair, models: Models) -> bool:
     if len(shared) < _SHARED or min(map(count, shared)) > RARE or len(pair.target) < len(units):
         return False
     keeps_unknown = all(count(unit) or shares_stem((unit,), pair.target) for unit in units)
-    return keeps_unknown and models.is_faithful(source, pair.target)
+    return keeps_unknown and bool(models.faithful(source, [pair.target]))

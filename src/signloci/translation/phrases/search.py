@@ -18,13 +18,20 @@ from signloci.translation.phrases.lattice import Lattice
 LONGEST_SOURCE = 40
 """In words. The words that a node covers are the bits of one integer."""
 
-# The widths of the beam. Halving them costs about 0.5 BLEU on the dev split of PHOENIX.
-_OPTIONS = 12  # for a span
-_MOVES = 24  # pairs of a node and a span that are tried for a stack
-_ARCS = 80  # that are scored in full for a stack
-_NODES = 16  # in a stack
-_WINDOW = 4  # how far past the first untranslated word a phrase may end
 _EMPTY = np.float32(50)  # the penalty for a translation with no words
+
+
+class _Limits(NamedTuple):
+    window: int  # how far past the first untranslated word a phrase may end
+    options: int  # for a span
+    moves: int  # pairs of a node and a span that are tried for a stack
+    arcs: int  # that are scored in full for a stack
+    nodes: int  # in a stack
+
+
+# Beams twice as wide gain no more than the noise on the dev split of PHOENIX.
+_IN_ORDER = _Limits(window=0, options=8, moves=12, arcs=40, nodes=8)
+_REORDERING = _Limits(window=4, options=12, moves=24, arcs=80, nodes=16)
 
 
 class Candidates(NamedTuple):
@@ -59,15 +66,15 @@ def search(
     lattice: Lattice, weights: Floats, reorder: bool, draws: int = 1, seed: int = 0
 ) -> Candidates:
     """The best path for each sentence, and further ones at random: the better, the likelier."""
-    beam = _Beam(lattice, weights, _WINDOW if reorder else 0)
+    beam = _Beam(lattice, weights, _REORDERING if reorder else _IN_ORDER)
     for covered in range(1, int(lattice.sizes.max()) + 1):
         beam.fill(covered)
     return beam.draw(draws, seed)
 
 
 class _Beam:
-    def __init__(self, lattice: Lattice, weights: Floats, window: int) -> None:
-        self.lattice, self.window = lattice, window
+    def __init__(self, lattice: Lattice, weights: Floats, limits: _Limits) -> None:
+        self.lattice, self.limits = lattice, limits
         fixed_weights, self.weights = np.split(weights, [lattice.features.shape[1]])
         count = len(lattice.sizes)
         self.widths = lattice.span_ends - lattice.span_starts
@@ -77,7 +84,7 @@ class _Beam:
 
         fixed = lattice.features @ fixed_weights
         guesses = fixed + lattice.out_of_context @ self.weights[1:]
-        self.kept = arrays.best(lattice.spans, guesses, _OPTIONS)
+        self.kept = arrays.best(lattice.spans, guesses, self.limits.options)
         self.option_counts = np.bincount(lattice.spans[self.kept])
         self.first_options = arrays.starts(self.option_counts)
         ceiling = self._ceiling(guesses[self.kept[self.first_options]])[lattice.spans]
@@ -109,7 +116,9 @@ class _Beam:
         lowest_free_bit = ~covered & (covered + 1)
         gaps = np.log2(lowest_free_bit).round().astype(np.intp)[owners]
         ends = self.lattice.span_ends[spans]
-        in_reach = (ends <= gaps + self.window) & (ends < self.lattice.sizes[sentences][owners])
+        in_reach = (ends <= gaps + self.limits.window) & (
+            ends < self.lattice.sizes[sentences][owners]
+        )
         allowed = in_reach | (self.lattice.span_starts[spans] == gaps)
         allowed &= covered[owners] & self.masks[spans] == 0
         origins, spans = nodes[owners[allowed]], spans[allowed]
@@ -134,10 +143,10 @@ class _Beam:
         state = ngrams.mixed((*histories.T, covered >> 32, covered, ends))
         state[finished] = 0
         _, groups = arrays.distinct(arrays.paired(sentences, state))
-        order = arrays.best(groups, scores, _ARCS)
+        order = arrays.best(groups, scores, self.limits.arcs)
         counts = np.bincount(groups)
         leaders = order[arrays.starts(counts)]
-        kept = arrays.best(sentences[leaders], scores[leaders], _NODES)
+        kept = arrays.best(sentences[leaders], scores[leaders], self.limits.nodes)
         first_arcs = arrays.starts(counts)[kept] + sum(len(arcs.options) for arcs in self.arcs)
         regrets = scores[leaders][groups] - scores
         self.arcs.append(_Arcs(origins[order], options[order], features[order], regrets[order]))
@@ -164,13 +173,17 @@ class _Beam:
         jumps = np.abs(self.lattice.span_starts[spans] - self.nodes.ends[origins])
         scores = self.nodes.scores[origins] + self.weights[0] * jumps
         moves = arrays.best(
-            sentences, scores + self.guesses[self.kept[self.first_options[spans]]], _MOVES
+            sentences,
+            scores + self.guesses[self.kept[self.first_options[spans]]],
+            self.limits.moves,
         )
         owners, places = arrays.ranges(
             self.first_options[spans[moves]], self.option_counts[spans[moves]]
         )
         moves, options = moves[owners], self.kept[places]
-        chosen = arrays.best(sentences[moves], scores[moves] + self.guesses[options], _ARCS)
+        chosen = arrays.best(
+            sentences[moves], scores[moves] + self.guesses[options], self.limits.arcs
+        )
         return origins[moves[chosen]], options[chosen], jumps[moves[chosen]]
 
     def draw(self, draws: int, seed: int) -> Candidates:

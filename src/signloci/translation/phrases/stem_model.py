@@ -37,8 +37,8 @@ class _Vocabulary:
 
 
 class StemModel:
-    def __init__(self, sources: Sequence[Source], stems: Ragged) -> None:
-        words = _words(sources)
+    def __init__(self, words: Ragged, stems: Ragged) -> None:
+        """For each pair: the units and written forms of its source, and its target's stems."""
         self._inputs, self._outputs = _Vocabulary(words), _Vocabulary(stems)
         inputs, outputs = self._inputs.presence(words), self._outputs.presence(stems)
         square = (inputs.T @ inputs).toarray() + _RIDGE * np.eye(inputs.shape[1], dtype=np.float32)
@@ -47,10 +47,7 @@ class StemModel:
 
     def expected(self, sources: Sequence[Source], stems: Ragged, sentences: Ints) -> Floats:
         """How many stems of each row are expected in the translation of that row's sentence."""
-        predicted = self._inputs.presence(_words(sources)) @ self._weights
+        words = ngrams.hashed([source.units + source.written for source in sources])
+        predicted = self._inputs.presence(words) @ self._weights
         chances = predicted[sentences[stems.owners], self._outputs.columns(stems)]
         return stems.sums(np.clip(chances, 0, 1))
-
-
-def _words(sources: Sequence[Source]) -> Ragged:
-    return ngrams.hashed([source.units + source.written for source in sources])

@@ -100,7 +100,7 @@ def _aligned(pairs: Sequence[Pair], stored: Stored) -> list[AlignedPair]:
         [tuple(map(stem, target)) for _, target in kept],
     )
     return [
-        AlignedPair(source.units, target, found, source.written)
+        AlignedPair(source.units, target, tuple(found), source.written)
         for (source, target), found in zip(kept, links, strict=True)
     ]
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
 
 from signloci.translation.phrases import arrays, overlap
 from signloci.translation.phrases.arrays import Floats, Ints
@@ -34,6 +33,8 @@ class Sample(NamedTuple):
 
 def step(sample: Sample, from_prior: Floats, damping: float) -> Floats:
     """The change of the weights. `from_prior` is how far they are from the starting weights."""
+    from scipy.optimize import minimize  # slow to import, and translating has no need of it
+
     sizes = np.bincount(sample.sentences)
     first, sentences = arrays.starts(sizes), len(sizes)
     counts = sample.counts.reshape(len(sample.counts), -1)
