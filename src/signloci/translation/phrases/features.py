@@ -31,7 +31,6 @@ STARTING_WEIGHTS = {
     "recalled": -3.0,
     "recalled_unlike": -3.0,
     "recalled_like": -1.0,
-    "said_before": -1.0,
     "expected_stems": 2.0,
     "commonness": -0.6,
     "confidence_words": 3.0,
@@ -53,16 +52,15 @@ class Origin(NamedTuple):
     source_count: float = 0  # of the source phrase in the training pairs
     pair_count: float = 0  # of the two together
     share: float = 0  # among the dictionary's phrases for the source
-    copy_rate: float = 0  # if the source stands for itself: see Models.copy_rate
+    copied: float = 0  # 1 if the source stands for itself
     cosine: float = 0  # with the training pair whose whole translation this is
 
 
 def of_origins(origins: Sequence[Origin], sizes: Ints, words: Ints) -> dict[str, Floats]:
     """`sizes` and `words` are the lengths of each option's source and target."""
     table = np.fromiter(chain.from_iterable(origins), np.float32).reshape(len(origins), -1)
-    source_count, count, share, copy_rate, cosine = table.T
+    source_count, count, share, copied, cosine = table.T
     recalled, dropped, listed = cosine > 0, words == 0, share > 0
-    copied = copy_rate > 0
     ordinary = ~recalled & (sizes > 0)
     rarity = 1 / (1 + source_count)  # 1 for an unknown source, and near 0 for a common one
     smoothed_count = count + 0.5 * share + 0.02
@@ -76,7 +74,6 @@ def of_origins(origins: Sequence[Origin], sizes: Ints, words: Ints) -> dict[str,
         "dropped_as_rare": dropped * rarity,
         "copied": copied,
         "copied_as_rare": copied * rarity,
-        "copied_as_its_like": copy_rate * rarity,
         "listed": listed,
         "listed_share": np.log1p(100 * share),
         "listed_as_rare": listed * rarity,
@@ -86,21 +83,6 @@ def of_origins(origins: Sequence[Origin], sizes: Ints, words: Ints) -> dict[str,
         "words": words,
     }
     return {name: np.asarray(column, np.float32) for name, column in columns.items()}
-
-
-def repeats(
-    sources: Sequence[Tokens], sentences: Ints, starts: Ints, ends: Ints
-) -> dict[str, Floats]:
-    """How many words of each span are repeats. Signers repeat much that text says once."""
-    flags = [
-        (word in source[:place], word in source[place + 1 :])
-        for source in sources
-        for place, word in enumerate((*source, ngrams.END))
-    ]
-    so_far = np.cumsum([(0, 0), *flags], axis=0, dtype=np.float32)
-    first = arrays.starts(arrays.lengths(sources) + 1)[sentences]
-    before, later = (so_far[first + ends] - so_far[first + starts]).T
-    return {"said_before": before, "said_later": later}
 
 
 def stems_of(phrases: Sequence[Tokens]) -> Ragged:

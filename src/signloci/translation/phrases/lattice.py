@@ -40,10 +40,7 @@ class Lattice:
         self._keys = options.keys.take(self._rows)
         self._votes = models.memory.votes(self.near)
 
-        repeats = features.repeats(sources, self.span_sentences, self.span_starts, self.span_ends)
-        has_words = self._keys.lengths > 0
         columns = {name: column[self._rows] for name, column in options.features.items()}
-        columns |= {name: column[self.spans] * has_words for name, column in repeats.items()}
         stems, source_stems = options.stems.take(self._rows), features.stems_of(sources)
         columns |= {
             "stems_in_source": features.shared_stems(stems, source_stems, self._sentences),

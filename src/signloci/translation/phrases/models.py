@@ -1,6 +1,6 @@
 """All that is counted from the training pairs, beside what is known from outside them."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -45,22 +45,6 @@ class Models:
         for number in np.argsort(-target.counts, kind="stable").tolist():
             for stem in stems(target.words[number]):
                 self.words_by_stem[stem].append(target.words[number])
-        self._rare, self._copied = self._count_copies()
-
-    def copy_rate(self, unit: str) -> float:
-        """How often rare units with the same ending stand for themselves, smoothed."""
-        return (self._copied[unit[-2:]] + 1) / (self._rare[unit[-2:]] + 4)
-
-    def _count_copies(self) -> tuple[Counter[str], Counter[str]]:
-        """By ending: the uses of rare units, and those whose translation has their copy."""
-        source = self.table.source
-        places = np.flatnonzero(source.counts[source.text.values] <= RARE)
-        rare, copied = Counter[str](), Counter[str]()
-        for word, pair in zip(source.text.values[places], source.text.owners[places], strict=True):
-            unit, target = source.words[word], self.pairs[pair].target
-            rare[unit[-2:]] += 1
-            copied[unit[-2:]] += any(each in target for each in self.resources.copy(unit))
-        return rare, copied
 
     def fluency(self, windows: ngrams.Windows, phrases: Ragged) -> Floats:
         """The log probability of each phrase, with a column for each language model."""

@@ -103,9 +103,8 @@ class Options:
             targets.append(copy)
         if shares and occurrences <= RARE:  # the dictionary knows better than one doubtful link
             targets = [t for t in targets if t in shares or t == copy or shares_stem(phrase, t)]
-        rates = {copy: self._models.copy_rate(phrase[0])} if copy else {}
         return {
-            t: Origin(occurrences, counts.get(t, 0), shares.get(t, 0), rates.get(t, 0))
+            t: Origin(occurrences, counts.get(t, 0), shares.get(t, 0), bool(t) and t == copy)
             for t in targets
         }
 

@@ -20,7 +20,7 @@ from signloci.translation.words import Word, forms
 PATH = Path(__file__).parents[1] / "data" / "spanish.zip"
 MODEL, PHRASES = "shipped.lm", "shipped-phrases.json"
 
-_MANIFEST = modelfile.Manifest(task="knowledge of Spanish", method="counts", version=1)
+_MANIFEST = modelfile.Manifest(task="Spanish phrases", method="counts", version=1)
 _CONTENT = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM", "INTJ"})
 _LONGEST = 4  # words in a phrase
 _KEPT = 14  # phrases for a source
