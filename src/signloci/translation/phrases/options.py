@@ -129,5 +129,5 @@ class Options:
             "letters": letters / 5,  # so that a word counts about 1
             "stems": self.stems.lengths.astype(np.float32),
             "stems_kept": features.shared_stems(source_stems, self.stems, self.of_phrase.values),
-            "commonness": self.fluency[:, 0],  # the corpus's language model, on the phrase alone
+            "commonness": self.fluency[:, 0],  # the language model's score of the phrase alone
         }

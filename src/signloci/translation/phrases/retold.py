@@ -12,7 +12,7 @@ from signloci.translation.phrases.models import RARE, Models
 from signloci.translation.phrases.phrase_table import AlignedPair
 from signloci.translation.words import shares_stem
 
-# From a grid search on iSignos: the loosest values that cost nothing on new sentences.
+# From a grid search on held-out iSignos pairs: a gain on retold ones, and no loss on others.
 _SHARED = 3  # units
 _COSINE = 0.4
 
