@@ -197,14 +197,16 @@ class Tab:
 
     def send(self, edit):
         reply = self.http.post(f"{self.path}/edits?since={self.view['stamp']}", json=edit)
-        if view := reply.json().get("view"):
+        if reply.status_code == 204:
+            self.poll()
+        elif view := reply.json().get("view"):
             self._take(view)
         return reply
 
     def do(self, do, **parts):
         """Returns the edit's key."""
         reply = self.send(edit := self.begin(do, **parts))
-        assert reply.status_code == 200, reply.text
+        assert reply.is_success, reply.text
         return edit["key"]
 
     def accept(self, place, seen=True, **parts):

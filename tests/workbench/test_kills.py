@@ -48,7 +48,7 @@ class Person:
                 while True:
                     self.unsent = self.unsent or self._answer(tab)
                     reply = tab.send(self.unsent)
-                    assert reply.status_code == 200, reply.text
+                    assert reply.is_success, reply.text
                     self.confirmed.append(self.unsent["key"])
                     self.last_words |= self._words(self.unsent)
                     self.unsent = None

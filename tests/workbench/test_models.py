@@ -6,7 +6,7 @@ from pathlib import Path
 
 import fake_llm
 import pytest
-from projects import Study, give
+from projects import Study, give, saved
 
 from signloci import pipeline
 from signloci.coref.loci.model import SHIPPED
@@ -43,6 +43,22 @@ def test_later_suggestions_follow_a_correction_at_once_and_its_undoing(study):
     assert study.tab("Ben").point(7)["choices"][0]["title"] == "TREE"
     ana.do("undo", edit=answer)
     assert {part: ana.view[part] for part in before} == before
+
+
+def test_in_a_long_transcript_suggestions_catch_up_with_quick_answers(study):
+    study.upload("tree.txt", LINE * 40)
+    ana, ben = study.tab(), study.tab("Ben")
+    answers = [{"point": 1 + 9 * n, "signs": [4 + 9 * n]} for n in range(4)]
+    first = ana.view["points"]
+    for answer in answers:
+        ana.do("answer", **answer)
+    ben.do("answer", **answers[0])
+    for answer in answers[1:]:
+        reply = ben.http.post(f"{ben.path}/edits", json=ben.begin("answer", **answer))
+        assert reply.status_code == 204
+    assert saved(study.project, "Ben", "chain") == saved(study.project, "Ana", "chain")
+    assert ben.poll().view["points"] == ana.view["points"]
+    assert ana.point(7) != first[ana.ids[7]]
 
 
 def test_suggestions_of_ones_own_resolver_follow_on_another_day_and_in_an_export(tmp_path):

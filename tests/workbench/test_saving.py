@@ -82,7 +82,7 @@ def test_edits_that_do_not_wait_for_the_view_give_the_same_labels(http, project,
         first = tab.begin("answer", point=14, signs=[GARDEN])
         edits = [first, tab.begin("link", sign=4, to=GARDEN), tab.begin("undo", edit=first["key"])]
         edits += [tab.begin("answer", point=14, signs=[2]), tab.begin("link", sign=2, to=DOG)]
-        assert [send(edit).status_code for edit in edits] == [200] * 5
+        assert all(send(edit).is_success for edit in edits)
 
     ana, ben = Tab(http), Tab(http, "Ben")
     work(ana, ana.send)

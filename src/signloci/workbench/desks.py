@@ -1,6 +1,7 @@
 """One layer open on one transcript: its labels in memory, and the views made of them."""
 
 import threading
+import time
 from collections import defaultdict
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -26,6 +27,25 @@ class _State(NamedTuple):
     recent: tuple[tuple[int, list[Change]], ...] | None  # edits that the view may lack, if known
 
 
+class _Pace:
+    """While edits come faster than suggestions can be made, the suggestions wait for a pause.
+
+    They would be out of date before they were ready, and making them slows each save.
+    """
+
+    def __init__(self) -> None:
+        self.seconds_to_follow = 0.0  # of processor time, when it was last done
+        self._edited = self._pause = float("-inf")
+
+    def note_edit(self) -> None:
+        now = time.monotonic()
+        is_quick = now - self._edited < self.seconds_to_follow
+        self._edited, self._pause = now, now + self.seconds_to_follow * is_quick
+
+    def wait(self) -> None:
+        time.sleep(max(self._pause - time.monotonic(), 0))
+
+
 class Desk:
     """An edit waits for no view to be made, unless it builds on a label that was taken back."""
 
@@ -34,14 +54,16 @@ class Desk:
     ) -> None:
         transcript = outline.about.id
         self.outline, self.person = outline, person
+        self.is_long = len(outline.signs) > AT_ONCE_SIGNS
         self.stored = project.labels(transcript, person.id)
         self._project = project
         self._numbers = project.numbers(transcript)
         self._resolver = None if person.blind else resolver
         self._state = _State(defaultdict(dict), -1, None)
-        self._making = threading.Lock()
+        self._making = threading.RLock()
         self._views: list[View] = []
         self._is_followed = False
+        self._pace = _Pace()
 
     @cached_property
     def _stack(self) -> Stack:
@@ -61,13 +83,15 @@ class Desk:
             is_new = not self._views or self._views[-1].revision != revision
             if not is_new and self._is_followed:
                 return self._views[-1]
-            follows = whole_job or not is_new or len(self.outline.signs) <= AT_ONCE_SIGNS
+            follows = whole_job or not is_new or not self.is_long
             if self.person.blind:
                 shown = self._stack.without_drafts(labels)
             elif not revision:
                 shown = self.outline.document
             elif self._resolver and follows:
+                began = time.thread_time()
                 shown = self._stack.followed(labels, self._resolver, self._numbers)
+                self._pace.seconds_to_follow = time.thread_time() - began
             else:
                 shown = self._stack.with_drafts(labels)
             made = view_of(self.outline, shown, labels, self._numbers, revision, self.person.blind)
@@ -75,13 +99,21 @@ class Desk:
             self._is_followed = follows or not self._resolver or not revision
             return made
 
-    def news(self, stamp: str, *, after_edit: bool = False) -> dict[str, Any]:
+    def news(self, stamp: str) -> dict[str, Any]:
         """What has changed since the view with this stamp."""
-        is_put_off = after_edit and len(self.outline.signs) > AT_ONCE_SIGNS
-        latest = self._views[-1] if is_put_off and self._views else self.view(whole_job=False)
         earlier = next((each for each in self._views if each.stamp == stamp), None)
-        more = latest.revision != self._state.revision or not self._is_followed
-        return latest.since(earlier) | {"more": more}
+        latest = (
+            self._next_view(earlier) if earlier and self.is_long else self.view(whole_job=False)
+        )
+        is_last = latest is self._views[-1] and latest.revision == self._state.revision
+        return latest.since(earlier) | {"more": not (is_last and self._is_followed)}
+
+    def _next_view(self, earlier: View) -> View:
+        """A view that was made while the request waited is sent before another is begun."""
+        if earlier.revision == self._state.revision and not self._is_followed:
+            self._pace.wait()
+        with self._making:
+            return self.view(whole_job=False) if earlier is self._views[-1] else self._views[-1]
 
     def proposal(self) -> Proposal | None:
         """An empty edit, or None if `view` must be called first. It is for use in a transaction."""
@@ -113,6 +145,7 @@ class Desk:
                 del labels[field][item]
         revision = self.stored.revision()
         self._state = _State(labels, revision, (*(before.recent or ()), (revision, changes)))
+        self._pace.note_edit()
 
     def forget(self) -> None:
         """After a transaction that failed, whose edit's id will be given out again."""

@@ -37,20 +37,20 @@ class Outdated(Exception):
     """The desk was opened on a transcript that has changed since."""
 
 
-def save(project: Project, desk: Desk, edit: Edit) -> str:
-    """Write all of an edit to disk and return its title, or raise and write none of it."""
+def save(project: Project, desk: Desk, edit: Edit) -> None:
+    """Write all of an edit to disk, or raise and write none of it."""
     while True:
         try:
             with project.database.transaction():
                 if project.transcript(desk.outline.about.id) != desk.outline.about:
                     raise Outdated
-                if made := desk.stored.edit(edit.key):
-                    return made.title
+                if desk.stored.edit(edit.key):
+                    return
                 if proposal := desk.proposal():
                     title = _Saving(project, desk, edit, proposal).propose()
                     heading = Heading(title, edit.key, edit.tab, desk.person.blind)
                     desk.write(heading, proposal.wanted)
-                    return title
+                    return
         except SignlociError as error:
             if not isinstance(error, Conflict):
                 desk.forget()

@@ -72,22 +72,19 @@ class Workbench:
 
     def save(
         self, person: Annotator, transcript: int, edit: edits.Edit, since: str | None
-    ) -> dict[str, Any]:
-        """The reply to an edit. With `since`, it has what changed since the view of that stamp."""
+    ) -> dict[str, Any] | None:
+        """Gives what has changed since the view of that stamp, if that can be said at once."""
         while True:
             desk = self.desk(person, transcript)
             try:
-                title = edits.save(self.project, desk, edit)
+                edits.save(self.project, desk, edit)
             except edits.Outdated:
                 continue
             except Conflict as conflict:
                 if since is not None:
                     conflict.details["view"] = desk.news(since)
                 raise
-            return {
-                "title": title,
-                "view": None if since is None else desk.news(since, after_edit=True),
-            }
+            return None if since is None or desk.is_long else desk.news(since)
 
     def comparison(self, transcript: int, since: str) -> dict[str, Any]:
         outline, project = self.outline(transcript), self.project

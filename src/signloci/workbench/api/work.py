@@ -43,7 +43,9 @@ def save(
     bench: Bench, layer: OwnLayer, transcript: Id, body: Message, since: str = "", view: bool = True
 ) -> Response:
     person, edit = _at_work(bench, layer), parse(body, edits.Edit)
-    return reply(bench.save(person, transcript, edit, since if view else None))
+    news = bench.save(person, transcript, edit, since if view else None)
+    # A page takes in a reply without a body one frame sooner.
+    return reply({"view": news}) if news else Response(status_code=204)
 
 
 @router.get("/transcripts/{transcript}/view")

@@ -14,6 +14,7 @@ export class Refusal extends Error {
 }
 
 async function contentOf(response) {
+  if (response.status === 204) return {};
   if (response.headers.get("content-type")?.startsWith("application/json")) return response.json();
   if (!response.ok) return {};
   const name = response.headers.get("content-disposition")?.split("''")[1] ?? "";

@@ -5,6 +5,7 @@
 
 import { Store } from "../ui/html.js";
 import { get, poll, withQuery } from "./api.js";
+import { getTranscript } from "./early.js";
 import { tabStore } from "./storage.js";
 import { Transcript } from "./transcript.js";
 
@@ -15,15 +16,19 @@ const NO_LABELS = {};
 const pathOf = (layer, transcript) => `/layers/${layer}/transcripts/${transcript}/view`;
 
 export async function loadView(app, layer, id) {
-  const [data, labels] = await Promise.all([get(`/transcripts/${id}`), get(pathOf(layer.id, id))]);
-  if (data.version !== labels.version) return loadView(app, layer, id);
-  return new View(app.project, layer, new Transcript(data), app.outbox, labels);
+  const [transcript, labels] = await Promise.all([
+    getTranscript(id).then((data) => new Transcript(data)),
+    get(pathOf(layer.id, id)),
+  ]);
+  if (transcript.version !== labels.version) return loadView(app, layer, id);
+  return new View(app.project, layer, transcript, app.outbox, labels);
 }
 
 class View extends Store {
   #outbox;
   #stamp;
   #revision;
+  #counts; // of the points in each state, without the edits that are waiting
   #asking = null; // aborts the request for news that is under way
   #isEditing = false;
   #undrawn = []; // edits that are saved, but that the view does not show yet
@@ -101,8 +106,23 @@ class View extends Store {
 
   /** A function that gives each point's state: "open", "skipped" or "done". */
   states() {
-    const expected = new Map(this.waiting.flatMap((edit) => edit.states));
+    const expected = this.#expectedStates();
     return (point) => expected.get(point.id) ?? this.point(point).state ?? "open";
+  }
+
+  /** How many points are in each state. */
+  tally() {
+    const counts = { ...this.#counts };
+    for (const [id, state] of this.#expectedStates()) {
+      if (!this.points.has(id)) continue;
+      counts[this.points.get(id).state] -= 1;
+      counts[state] += 1;
+    }
+    return counts;
+  }
+
+  #expectedStates() {
+    return new Map(this.waiting.flatMap((edit) => edit.states));
   }
 
   /** What the person sees as they begin an edit: some fields of some signs, and `others` as rows. */
@@ -184,6 +204,7 @@ class View extends Store {
     this.#isEditing = false;
     if (saved) this.#undrawn.push(saved);
     if (news) this.#take(news);
+    else if (saved) setTimeout(() => this.#askForNews());
   }
 
   async #askForNews() {
@@ -196,32 +217,36 @@ class View extends Store {
       (refusal) => ({ refusal }),
     );
     if (signal.aborted) return;
-    if (news && (news.stamp !== this.#stamp || this.trouble || this.#undrawn.length))
-      this.#take(news);
-    else if (refusal && refusal.message !== this.trouble) {
+    if (news) this.#take(news);
+    else if (refusal.message !== this.trouble) {
       this.trouble = refusal.message;
       this.changed();
     }
   }
 
   #take(news) {
+    const hasCaughtUp = !news.more && this.#undrawn.length > 0;
+    if (news.more) setTimeout(() => this.#askForNews());
+    if (news.stamp === this.#stamp && !hasCaughtUp && !this.trouble) return;
     this.trouble = "";
     this.isOutdated =
       news.version !== this.transcript.version || Boolean(news.blind) !== this.blind;
     if (this.isOutdated) return this.changed();
     for (const name of PATCHED) {
       if (news.whole) this[name].clear();
-      for (const [id, entry] of Object.entries(news[name] ?? {})) {
+      for (const id in news[name]) {
+        const entry = news[name][id];
         if (entry) this[name].set(id, name === "entities" ? completeEntity(id, entry) : entry);
         else this[name].delete(id);
       }
     }
+    this.#counts = { open: 0, skipped: 0, done: 0 };
+    for (const { state } of this.points.values()) this.#counts[state] += 1;
     this.#stamp = news.stamp;
     this.#revision = news.revision;
     this.signers = new Map(Object.entries(news.signers ?? {}));
     this.conflicts = news.conflicts ?? [];
-    if (news.more) setTimeout(() => this.#askForNews());
-    else this.#undrawn = [];
+    if (hasCaughtUp) this.#undrawn = [];
     this.changed();
   }
 }

@@ -8,7 +8,6 @@ import { classes, html, useMemo, useState } from "../ui/html.js";
 import { capital, clock, count, facts, fold, percent, signerName } from "../ui/text.js";
 import { Badge, glossOf, translationOf } from "../work/lines.js";
 import { NOTHING, UNNAMED } from "./answer.js";
-import { tally } from "./points.js";
 import { ORDERS, inOrder, orderOf } from "./queue.js";
 
 const PAGE = 50;
@@ -112,7 +111,7 @@ function accept(view, rows) {
 
 function Filters({ space, filters, set }) {
   const { view, transcript } = space;
-  const counts = tally(view);
+  const counts = view.tally();
   const states = Object.entries(STATES).map(([state, name]) => [
     state,
     `${name} (${counts[state]})`,

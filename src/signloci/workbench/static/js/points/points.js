@@ -9,13 +9,6 @@ import { Gloss, Line, More, showCursor, signsInSight, wordsOf } from "../work/li
 import { Question } from "./question.js";
 import { ORDERS } from "./queue.js";
 
-export function tally(view) {
-  const stateOf = view.states();
-  const counts = { open: 0, skipped: 0, done: 0 };
-  for (const point of view.transcript.points) counts[stateOf(point)] += 1;
-  return counts;
-}
-
 function Toolbar({ space, queue, counts: { done, skipped } }) {
   const all = queue.points.length;
   const elsewhere = [...queue.begun.keys()].filter((point) => point !== queue.sign);
@@ -120,7 +113,7 @@ function End({ space, queue, counts: { open, skipped } }) {
 }
 
 export function Points({ space, state: queue }) {
-  const shared = { space, queue, counts: tally(space.view) };
+  const shared = { space, queue, counts: space.view.tally() };
   return html`
     <${Toolbar} ...${shared} />
     ${

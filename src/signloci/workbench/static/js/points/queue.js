@@ -22,7 +22,8 @@ export function inOrder(view) {
     const { state, disputed, confidence = 0 } = view.point(point);
     return state === "done" ? -3 : disputed ? confidence - 2 : confidence;
   };
-  return points.sort((a, b) => rank(a) - rank(b));
+  const ranks = new Map(points.map((point) => [point, rank(point)]));
+  return points.sort((a, b) => ranks.get(a) - ranks.get(b));
 }
 
 export class Queue {

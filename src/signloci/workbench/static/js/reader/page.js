@@ -1,7 +1,7 @@
 // The page of the whole transcript. Only the part near the screen is drawn at any time.
 
 import { Filter, IconButton, Select } from "../ui/controls.js";
-import { html, useLayoutEffect, useMemo, useRef, useState } from "../ui/html.js";
+import { html, useLayoutEffect, useMemo, useReading, useRef, useState } from "../ui/html.js";
 import { facts } from "../ui/text.js";
 import { LanguageButton } from "../work/languages.js";
 import { Gloss, Line, glossOf, showCursor } from "../work/lines.js";
@@ -94,7 +94,7 @@ function Parts({ space, reader }) {
   const box = useRef();
   const { parts, partOf } = useMemo(() => splitIntoParts(transcript.lines), []);
   const near = useNearParts(box, parts);
-  const followed = player.isRunningFree ? space.playing[0]?.line : null;
+  const followed = useReading(player, () => (player.isRunningFree ? space.playing[0]?.line : null));
   const scrollTo = (line, block) =>
     box.current.querySelector(`[data-line="${line.number}"]`).scrollIntoView({ block });
   useLayoutEffect(

@@ -2,7 +2,7 @@
 // It is drawn as the camera sees the signer, so that it matches the video above it.
 
 import { countUpTo } from "../data/transcript.js";
-import { classes, html, useMemo, useSize } from "../ui/html.js";
+import { classes, html, useMemo, useReading, useSize } from "../ui/html.js";
 import { facts, signerName } from "../ui/text.js";
 import { Badge, colourOf } from "../work/lines.js";
 
@@ -104,9 +104,11 @@ function SignerMap({ space, signer }) {
     const isTimed = own.every((point) => point.start != null);
     return { isTimed, points: isTimed ? own.sort((a, b) => a.start - b.start) : own };
   }, []);
-  const made = isTimed
-    ? countUpTo(points, player.time, (point) => point.start)
-    : countUpTo(points, player.sign?.at ?? -1, (point) => point.at);
+  const made = useReading(player, () =>
+    isTimed
+      ? countUpTo(points, player.time, (point) => point.start)
+      : countUpTo(points, player.sign?.at ?? -1, (point) => point.at),
+  );
   const loci = lociOf(view, points.slice(Math.max(0, made - REMEMBERED_POINTS), made));
   const placed = loci.filter((locus) => locus.place);
   let remark = placed.some((locus) => !locus.point.place) && "placed by letter";

@@ -35,6 +35,17 @@ export function useStore(store) {
   useLayoutEffect(() => store?.listen(redraw), [store]);
 }
 
+/** What `read()` gives. This component is drawn again only if a change in the store alters it. */
+export function useReading(store, read) {
+  const [, redraw] = useReducer((count) => count + 1, 0);
+  const value = read();
+  const drawn = useRef();
+  drawn.current = { read, value };
+  const check = () => drawn.current.read() === drawn.current.value || redraw();
+  useLayoutEffect(() => store.listen(check), [store]);
+  return value;
+}
+
 /** A ref for an element, and its size in pixels. */
 export function useSize() {
   const ref = useRef();

@@ -6,8 +6,10 @@ export function clock(ms, decimals = 0) {
   return `${Math.floor(Math.max(ms, 0) / 60000)}:${padded}`;
 }
 
+const numbers = new Intl.NumberFormat("en");
+
 export function count(n, noun, plural = `${noun}s`) {
-  return `${n.toLocaleString("en")} ${n === 1 ? noun : plural}`;
+  return `${numbers.format(n)} ${n === 1 ? noun : plural}`;
 }
 
 export const percent = (share) => `${Math.round(100 * share)}%`;

@@ -2,7 +2,7 @@
 
 import { Check, Filter, Form, IconButton } from "../ui/controls.js";
 import { ask, askName } from "../ui/dialogs.js";
-import { html, useState } from "../ui/html.js";
+import { html, useMemo, useState } from "../ui/html.js";
 import { stepWithArrows } from "../ui/keys.js";
 import { clock, count, facts, fold, signerName } from "../ui/text.js";
 import { Badge } from "./lines.js";
@@ -39,6 +39,16 @@ function Choice({ choice, entity, onPick }) {
     </button>`;
 }
 
+/** An edit changes few entities, and only their rows are drawn again. */
+function Row({ choice, entity, onPick, beside }) {
+  const draw = () => html`
+    <li>
+      <${Choice} choice=${choice} entity=${entity} onPick=${onPick} />
+      ${entity && beside?.(entity)}
+    </li>`;
+  return useMemo(draw, [choice.title, entity, onPick, beside]);
+}
+
 /** A list with a box that narrows it. `beside(entity)` adds to an entity's row. */
 function ChoiceList({ view, choices, onPick, beside }) {
   const [wanted, setWanted] = useState("");
@@ -52,14 +62,9 @@ function ChoiceList({ view, choices, onPick, beside }) {
     event.preventDefault();
     if (found.length) onPick(found[0]);
   };
-  const row = (choice) => {
-    const entity = view.entityAt(choice.target);
-    return html`
-      <li key=${JSON.stringify(choice.target)}>
-        <${Choice} choice=${choice} entity=${entity} onPick=${onPick} />
-        ${entity && beside?.(entity)}
-      </li>`;
-  };
+  const row = (choice) => html`
+    <${Row} key=${JSON.stringify(choice.target)} choice=${choice}
+      entity=${view.entityAt(choice.target)} onPick=${onPick} beside=${beside} />`;
   const more = found.length > SHOWN && `${found.length - SHOWN} more: type to find them.`;
   return html`
     <div class="cast" onKeyDown=${stepWithArrows}>
@@ -179,5 +184,6 @@ export function Cast({ space }) {
     ${entity.id === opened && html`<${Details} space=${space} entity=${entity} />`}`;
   const pick = (choice) => (state.choose ? state.choose(choice) : toggle(choice.target.entity));
   const choices = space.page === "points" ? choicesOf(view, entities) : entities.map(entityChoice);
-  return html`<${ChoiceList} view=${view} choices=${choices} onPick=${pick} beside=${beside} />`;
+  const actions = useMemo(() => ({ onPick: pick, beside }), [state, opened]);
+  return html`<${ChoiceList} view=${view} choices=${choices} ...${actions} />`;
 }

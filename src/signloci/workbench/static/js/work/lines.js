@@ -1,7 +1,7 @@
 // Utterances on the page: glosses as buttons, with their entities, and translations.
 
 import { KeyButton, Pill } from "../ui/controls.js";
-import { classes, html } from "../ui/html.js";
+import { classes, html, useReading } from "../ui/html.js";
 import { clock, signerName } from "../ui/text.js";
 
 const COLOURS = 8;
@@ -42,7 +42,7 @@ export function Gloss({ space, sign, looks, label, isCursor, hasBadge = true, ch
     point: sign.isPoint,
     chained: entity,
     suggested: entity && by === "model",
-    now: space.playing.includes(sign),
+    now: useReading(space.player, () => space.playing.includes(sign)),
     ...looks,
   };
   return html`

@@ -146,13 +146,9 @@ export class Space extends Store {
 
   #follow() {
     const { transcript, player } = this;
-    const signs = transcript.signers.flatMap((signer) =>
+    this.playing = transcript.signers.flatMap((signer) =>
       transcript.during(signer, player.time, player.time),
     );
-    if (signs.length === this.playing.length && signs.every((sign, n) => sign === this.playing[n]))
-      return;
-    this.playing = signs;
-    this.changed();
   }
 
   close() {
