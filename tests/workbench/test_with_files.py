@@ -355,3 +355,47 @@ def test_an_edited_download_updates_its_transcript_for_good(to, dropped, study, 
     sample.write_bytes(sample.read_bytes() + b"\n")
     study.serve(sample)
     assert (len(study.project.transcripts()), ana.poll().sign(3)["upos"]) == (2, "ADV")
+
+
+@pytest.mark.parametrize("dropped", [False, True])
+@pytest.mark.parametrize("to", ["csv", "jsonl"])
+def test_an_export_of_several_transcripts_updates_each(to, dropped, study, sample, tmp_path):
+    (tmp_path / "other").mkdir()
+    (namesake := tmp_path / "other" / "sample.txt").write_text("TREE IX-3p:a TALL\n")
+    (untouched := tmp_path / "walk.txt").write_text("MAN IX-3p:b WALK\n")
+    originals = sample, namesake, untouched
+    study.serve(*originals)
+    first, second, path = study.tab(), study.tab(transcript=2), tmp_path / f"all.{to}"
+    first.do("set", sign=3, field="upos", value="X")
+    second.do("set", sign=0, field="upos", value="X")
+    path.write_bytes(study.http.get(f"/api/layers/{first.layer}/export?to={to}").content)
+    first.do("set", sign=4, field="upos", value="SYM")
+
+    def add_edited(old, new):
+        path.write_bytes(path.read_bytes().replace(old, new))
+        if not dropped:
+            study.serve(path)
+            return
+        asked = study.upload(path.name, path.read_bytes()).json()
+        added = study.upload(path.name, path.read_bytes(), replace=asked["transcript"]).json()
+        assert asked["same_signs"] > 0.6
+        assert [each["status"] for each in added["transcripts"]] == ["updated"] * 3
+        again = study.upload(path.name, path.read_bytes()).json()
+        assert [each["status"] for each in again["transcripts"]] == ["same"] * 3
+
+    add_edited(*((b",X,", b",ADV,") if to == "csv" else (b'"upos":"X"', b'"upos":"ADV"')))
+    add_edited(b"WALK", b"STROLL")
+    study.serve(*originals, path)
+    reading = study.http.get(address := f"/api/files/{study.project.transcript(2).file}").json()
+    assert study.http.put(address, json={"choices": reading["choices"]}).status_code == 200
+    assert [each.name for each in study.project.transcripts()] == ["sample", "sample (2)", "walk"]
+    assert [first.poll().sign(place)["upos"] for place in (3, 4)] == ["ADV", "SYM"]
+    assert second.poll().sign(0)["upos"] == "ADV"
+    assert study.project.document(3).signs[2].gloss == "STROLL"
+
+
+def test_a_transcript_that_only_the_export_has_is_added_once(study, sample, tmp_path):
+    (other := tmp_path / "walk.txt").write_text("MAN IX-3p:b WALK\n")
+    pipeline.write([pipeline.read(sample), pipeline.read(other)], path := tmp_path / "all.csv")
+    study.serve(path, path)
+    assert [each.name for each in study.project.transcripts()] == ["sample", "walk"]

@@ -2,11 +2,14 @@
 
 import re
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import Any, Literal, NamedTuple
 
+import msgspec
 from msgspec.structs import replace
 
 from signloci import pipeline
@@ -16,6 +19,7 @@ from signloci.formats import jsonl
 from signloci.formats.tiers import TierError
 from signloci.support import files
 from signloci.support.errors import SignlociError
+from signloci.workbench.database import as_json
 from signloci.workbench.models import Models
 from signloci.workbench.refusals import Conflict
 from signloci.workbench.scratch import as_file
@@ -23,7 +27,11 @@ from signloci.workbench.store import File, Project, Transcript, sha256
 from signloci.workbench.versions import UNRELATED, Update
 
 Choices = Mapping[str, Any]
-"""Keyword arguments of `pipeline.read_all`, and under `points` the glosses that were ticked."""
+"""Keyword arguments of `pipeline.read_all`, and under `points` the glosses that were ticked.
+
+Under `documents` are the names of those to take, if the file's other documents belong elsewhere.
+"""
+Pair = tuple[Transcript | None, Document]
 
 _NO_FOLDER = PurePosixPath()
 _OF_GLOSSES = {"convention", "point", "points"}
@@ -39,7 +47,7 @@ class Added(NamedTuple):
 
 
 def read_options(choices: Choices) -> dict[str, Any]:
-    options = dict(choices)
+    options = _for_whole_file(choices)
     if ticked := options.pop("points", ()):
         options["point"] = [*options.get("point", ()), *map(re.escape, ticked)]
     return options
@@ -47,7 +55,16 @@ def read_options(choices: Choices) -> dict[str, Any]:
 
 def read(name: str, content: bytes, choices: Choices) -> list[Document]:
     with as_file(name, content) as path:
-        return pipeline.read_all(path, pose=False, **read_options(choices))
+        return _chosen(pipeline.read_all(path, pose=False, **read_options(choices)), choices)
+
+
+def _for_whole_file(choices: Choices) -> dict[str, Any]:
+    return {option: value for option, value in choices.items() if option != "documents"}
+
+
+def _chosen(documents: list[Document], choices: Choices) -> list[Document]:
+    names = choices.get("documents")
+    return [each for each in documents if each.name in names] if names else documents
 
 
 class Intake:
@@ -67,12 +84,12 @@ class Intake:
         digest, project = sha256(content), self._project
         known = project.files("path = ?", place) or project.files("sha256 = ?", digest)
         last = next((each for each in reversed(known) if project.transcripts_of(each.id)), None)
-        choices = (last.choices if last else {}) | self.choices
+        choices = _for_whole_file(last.choices if last else {}) | self.choices
         file = File(last.id if last else 0, files.plain_name(path).name, digest, place, choices)
         documents = pipeline.read_all(path, **read_options(choices), **pose)
-        if last is None:
-            if transcript := self._exported_from(documents):
-                return self._replace(transcript, file.name, content)[1]
+        if last is None or _has_part(last, digest):
+            if exported := self._exported_from(documents):
+                return self._replace(exported[0], file.name, content)[1]
         elif last.sha256 == digest:
             if last.path and last.path != place and Path(last.path).exists():  # a copy
                 file = replace(last, choices=choices)
@@ -106,9 +123,11 @@ class Intake:
             if replaces is not None:
                 return self._replace(project.transcript(replaces), name, content)
             same = project.files("sha256 = ?", digest)
+            if same and _has_part(same[0], digest):
+                return same[0], self._take_export(name, content, read(name, content, self.choices))
             is_new = not (same or separate)
             if is_new and (namesake := self._namesake(name)):
-                raise self._question(namesake, name, content)
+                raise self._question([namesake], name, content)
             file = same[0] if same else File(0, name, digest, "", dict(self.choices))
             try:
                 documents = read(file.name, content, file.choices)
@@ -148,6 +167,9 @@ class Intake:
         last = self._project.file(transcript.file)
         file = File(last.id, name, sha256(content), last.path, _carried(last, name), True)
         documents = read(name, content, file.choices)
+        if len(documents) > 1 and transcript in self._exported_from(documents):
+            added = self._take_export(name, content, documents)
+            return self._project.file(last.id), added
         if not self._is_same_transcript(last, documents):
             raise SignlociError(
                 f"{name} has other signs than {transcript.name}, so no label could follow.",
@@ -155,31 +177,61 @@ class Intake:
             )
         return file, self._take(file, content, documents)
 
+    def _take_export(self, name: str, content: bytes, documents: list[Document]) -> list[Added]:
+        """An export of several transcripts takes the place of each file that they came from."""
+        project, digest = self._project, sha256(content)
+        parts: dict[int, list[str]] = defaultdict(list)
+        for transcript, document in self._named_alike(documents):
+            parts[transcript.file if transcript else 0].append(document.name)
+        read_with = cache(lambda choices: read(name, content, msgspec.json.decode(choices)))
+        added = []
+        for key, names in parts.items():
+            last = project.file(key) if key else File(0, name, digest, "", dict(self.choices))
+            choices = _carried(last, name)
+            file = File(key, name, digest, last.path, choices | {"documents": names}, bool(key))
+            if not key:  # those that the project did not have, unless they were added before
+                same = (e for e in project.files("sha256 = ?", digest) if e.choices == file.choices)
+                file = next(same, file)
+            added += self._take(file, content, _chosen(read_with(as_json(choices)), file.choices))
+        return added
+
     def _namesake(self, name: str) -> Transcript | None:
         stem = Path(name).stem.casefold()
         stems = {file.id: Path(file.name).stem.casefold() for file in self._project.files()}
         found = self._project.transcripts()
         return next((e for e in found if stem in (e.name.casefold(), stems[e.file])), None)
 
-    def _exported_from(self, documents: list[Document]) -> Transcript | None:
-        """The transcript that people have worked on, if this file is an export of it."""
+    def _exported_from(self, documents: list[Document]) -> list[Transcript]:
+        """The transcripts that this file is an export of. One alone must have been worked on."""
         project, new = self._project, documents[0]
-        if len(documents) > 1 or new.history is None:
-            return None
+        if new.history is None:
+            return []
+        if len(documents) > 1:
+            return [transcript for transcript, _ in self._named_alike(documents) if transcript]
         for transcript in project.transcripts():
             is_named = new.history.record.name == record.hint(transcript.name)
             has_own_file = is_named and len(project.transcripts_of(transcript.file)) == 1
             is_likely = has_own_file and project.layers_on(transcript.id)
             if is_likely and align(project.document(transcript.id), new, same_name=False):
-                return transcript
-        return None
+                return [transcript]
+        return []
 
-    def _question(self, transcript: Transcript, name: str, content: bytes) -> Conflict:
-        """On which the page asks whether a file is a new version of a transcript."""
+    def _named_alike(self, documents: list[Document]) -> Iterator[Pair]:
+        """Each document, with the transcript that has its name and most of its signs."""
+        by_name = {transcript.name: transcript for transcript in self._project.transcripts()}
+        for document in documents:
+            found = by_name.pop(document.name, None)
+            is_same = found and align(self._project.document(found.id), document)
+            yield found if is_same else None, document
+
+    def _question(self, transcripts: list[Transcript], name: str, content: bytes) -> Conflict:
+        """On which the page asks whether a file is a new version of these transcripts."""
+        transcript, *others = transcripts
         file, shared = self._project.file(transcript.file), 0
         with suppress(SignlociError):
-            [(old, new), *_] = self._partners(file, read(name, content, _carried(file, name)))
-            if old and (found := align(self._project.document(old.id), new)):
+            pairs = self._partners(file, read(name, content, _carried(file, name)))
+            new = next((document for old, document in pairs if old == transcript), None)
+            if new and (found := align(self._project.document(transcript.id), new)):
                 shared = len(found.places)
         return Conflict(
             f"The project has a transcript called {transcript.name} already.",
@@ -187,19 +239,18 @@ class Intake:
             transcript=transcript.id,
             name=transcript.name,
             same_signs=shared / max(transcript.signs, 1),
+            others=len(others),
         )
 
-    def _partners(
-        self, file: File, documents: list[Document]
-    ) -> list[tuple[Transcript | None, Document]]:
+    def _partners(self, file: File, documents: list[Document]) -> list[Pair]:
         """Each document of a file, with the transcript that it is a version of."""
         had = self._project.transcripts_of(file.id)
         if len(had) == len(documents) == 1:
             return [(had[0], documents[0])]
-        pairs: list[tuple[Transcript | None, Document]] = []
+        pairs: list[Pair] = []
         for document in documents:
             edits.take(document)
-            partner = next((each for each in had if each.name_in_file == document.name), None)
+            partner = next((e for e in had if document.name in (e.name_in_file, e.name)), None)
             had = [each for each in had if each is not partner]
             pairs.append((partner, document))
         return pairs
@@ -299,7 +350,13 @@ class Intake:
 def _carried(file: File, name: str) -> dict[str, Any]:
     """The choices that hold for a file's next version. Another format has other tiers."""
     is_same_format = Path(name).suffix.lower() == Path(file.name).suffix.lower()
-    return {key: each for key, each in file.choices.items() if is_same_format or key in _OF_GLOSSES}
+    choices = _for_whole_file(file.choices)
+    return {key: each for key, each in choices.items() if is_same_format or key in _OF_GLOSSES}
+
+
+def _has_part(file: File, digest: str) -> bool:
+    """Whether it stands for only some documents of the file with this checksum."""
+    return file.sha256 == digest and "documents" in file.choices
 
 
 def _plain(value: Any) -> Any:

@@ -27,6 +27,7 @@ ROLES = {
     "role_shift": "Role shift",
 }
 
+_NOT_THE_PAGES = ("point", "pause", "documents")
 _GLOSSES_LISTED = 5_000
 _ABOUT_OPTIONS = re.compile(
     r"(?:(?<=[.?] )|^)(?:(?![.?] ).)*(?:--[a-z]|signloci inspect).*?(?:[.?] |$)"
@@ -35,7 +36,7 @@ _ABOUT_OPTIONS = re.compile(
 
 def checked(chosen: dict[str, Any], file: File) -> dict[str, Any]:
     """The page's choices, in place of those that it can make. It can name no file on the server."""
-    kept = {key: value for key, value in file.choices.items() if key in ("point", "pause")}
+    kept = {key: value for key, value in file.choices.items() if key in _NOT_THE_PAGES}
     for option, value in chosen.items():
         is_list = isinstance(value, list) and all(isinstance(each, str) for each in value)
         if not value or option in kept:
@@ -74,7 +75,7 @@ def report(project: Project, file: File, added: Sequence[Added] = ()) -> dict[st
         tiers = tiers_of(path, file.choices.get("encoding", ""))
     status = {each.id: each.status for each in added}
     by_name = {document.name: document for document in documents}
-    transcripts = project.transcripts_of(file.id)
+    transcripts = list(map(project.transcript, status)) or project.transcripts_of(file.id)
     keys = {each.id for each in transcripts}
     notes = (note for document in documents for note in document.notes if "No pose" not in note)
     return {

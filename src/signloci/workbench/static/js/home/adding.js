@@ -15,11 +15,12 @@ const STATUSES = { added: "Added", updated: "Updated", same: "Already in the pro
 const post = (file, query) =>
   request("POST", withQuery("/files", { name: file.name, ...query }), file);
 
-function askAboutNamesake(app, file, { transcript, same_signs: share = 0 }) {
+function askAboutNamesake(app, file, { transcript, same_signs: share = 0, others = 0 }) {
   const { name } = app.project.transcripts.find(({ id }) => id === transcript) ?? file;
   const text = html`
     <p>It has ${percent(share)} of the signs of <strong>${name}</strong>, which is in the project.</p>
-    <p>If you edited that transcript, take in the changes. Everybody's labels are kept.</p>`;
+    ${others > 0 && html`<p>It also has ${count(others, "other transcript")} of the project.</p>`}
+    <p>If you edited the file, take in the changes. Everybody's labels are kept.</p>`;
   return choose(`Is ${file.name} a new version?`, text, [
     ["Add it as another transcript", { separate: true }],
     ["Take in the changes", { replace: transcript }],
