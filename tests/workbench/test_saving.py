@@ -72,6 +72,24 @@ def test_an_edit_that_is_sent_twice_counts_once(tab, project):
     assert saved(project, "Ana", "upos") == {}
 
 
+def test_a_save_does_not_wait_while_another_transcript_opens(tab, http, project, monkeypatch):
+    add(project, story("second"))
+    is_reading, is_saved, read = threading.Event(), threading.Event(), project.document
+
+    def read_slowly(transcript):
+        is_reading.set()
+        assert is_saved.wait(20)
+        return read(transcript)
+
+    monkeypatch.setattr(project, "document", read_slowly)
+    with ThreadPoolExecutor(1) as pool:
+        opening = pool.submit(http.get, "/api/transcripts/2")
+        assert is_reading.wait(20)
+        tab.do("set", sign=8, field="upos", value="X")
+        is_saved.set()
+        assert opening.result().json()["name"] == "second"
+
+
 def test_a_reply_has_only_what_changed(tab):
     news = tab.send(tag(tab, 8, "X")).json()["view"]
     assert (list(news["signs"]), news["points"], news["entities"]) == ([tab.ids[8]], {}, {})

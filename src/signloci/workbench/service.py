@@ -1,6 +1,7 @@
 """One running workbench: a project, and what the user chose when starting it."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
@@ -42,7 +43,7 @@ class Workbench:
         self.intake = Intake(project, models, choices)
         self.recordings = Recordings(project, self.intake, media)
         self.learning = Learning(project, models, self.intake)
-        self._opening = threading.RLock()
+        self._opening: dict[int, threading.RLock] = defaultdict(threading.RLock)  # by transcript
         self._outline = lru_cache(_OPEN_TRANSCRIPTS)(self._new_outline)
         self._desk = lru_cache(_OPEN_DESKS)(self._new_desk)
         self._search: Search | None = None
@@ -52,16 +53,19 @@ class Workbench:
 
     def outline(self, transcript: int) -> Outline:
         """The page asks for a transcript and its view at once, and one waits for the other."""
-        with self._opening:
-            return self._outline(self.project.transcript(transcript))
+        about = self.project.transcript(transcript)
+        with self._opening[transcript]:
+            return self._outline(about)
 
     def _new_outline(self, about: Transcript) -> Outline:
-        with self.project.database.snapshot():
-            return Outline(self.project.transcript(about.id), self.project.document(about.id))
+        """Others go on saving meanwhile, so the transcript may change while it is read."""
+        document, now = self.project.document(about.id), self.project.transcript(about.id)
+        return Outline(about, document) if now == about else self._outline(now)
 
     def desk(self, person: Annotator, transcript: int) -> Desk:
-        with self._opening:
-            return self._desk(replace(person, has_link=False), self.outline(transcript))
+        outline = self.outline(transcript)
+        with self._opening[transcript]:
+            return self._desk(replace(person, has_link=False), outline)
 
     def _new_desk(self, person: Annotator, outline: Outline) -> Desk:
         return Desk(self.project, outline, person, self.models.follower(outline.about.id))
