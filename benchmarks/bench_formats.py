@@ -3,12 +3,12 @@
 import csv
 import io
 import json
+import shutil
 from functools import partial
 
 import conllu
 from harness import Case, command
 from lxml import etree
-from msgspec.structs import replace
 
 import signloci
 from signloci import formats
@@ -51,6 +51,36 @@ def reading(work, path, peer_name="", peer=None):
     return Case(work, "library", size, run, peer_name, other, signs)
 
 
+def for_each(work, items):
+    """A `run` that keeps no result, as a loop over a corpus does."""
+
+    def run():
+        for item in items:
+            work(item)
+
+    return run
+
+
+def folder_cases(data, scratch):
+    """Our own output for different ordinary files: the first 80 Swedish transcripts."""
+    (folder := scratch / "swedish-inputs").mkdir()
+    for packed in sorted(data.glob("sslc-all/*.eaf.gz"))[:80]:
+        shutil.copy(packed, folder)
+    written = {}
+    for name in PEERS:
+        command("annotate", folder, "-o", scratch / f"swedish-{name}", "--to", name)()
+        written[name] = sorted((scratch / f"swedish-{name}").glob(f"*.{name}"))
+    documents = [signloci.read_all(path, pose=False) for path in written["jsonl"]]
+    signs = sum(len(document.signs) for each in documents for document in each)
+    size = f"80 Swedish files, {signs:,} signs"
+    for name, (peer_name, peer) in PEERS.items():
+        run = for_each(partial(dump, name=name), documents)
+        yield Case(f"write .{name}", "library", size, run, units=signs)
+        run = for_each(partial(signloci.read_all, pose=False), written[name])
+        other = for_each(peer, written[name])
+        yield Case(f"read .{name}", "library", size, run, peer_name, other, signs)
+
+
 def cases(data, scratch):
     for name in ("ud-sign/ssp_lse-ud-test.conllu", "spanish/ancora.conllu.gz"):
         yield reading("read a treebank", data / name, *PEERS["conllu"])
@@ -58,14 +88,6 @@ def cases(data, scratch):
     yield reading("read a table", phoenix, PEERS["csv"][0], partial(parse_csv, delimiter="|"))
     yield reading("read SignStream", data / "ncslgr" / "boston-la.xml", "lxml only", etree.parse)
     yield reading("read gloss text", data / "dgs-parallel" / "dgs_glosses_train_upper.txt.gz")
-    one = signloci.annotate(signloci.read(data / "dgs-corpus" / "1413703.eaf", pose=False))
-    for copies in (1, 10):
-        documents = [replace(one, name=str(number)) for number in range(copies)]
-        signs = copies * len(one.signs)
-        for name, peer in PEERS.items():
-            run = partial(dump, documents, name)
-            yield Case(f"write .{name}", "library", f"{signs:,} signs", run, units=signs)
-            signloci.write(documents, path := scratch / f"annotated{copies}.{name}")
-            yield reading(f"read .{name}", path, *peer)
+    yield from folder_cases(data, scratch)
     run = command("convert", phoenix, "-o", scratch / "phoenix.txt")
     yield Case("`convert` a table to gloss text", "command", phoenix.name, run)
