@@ -29,6 +29,7 @@ KEPT_DAYS = 30
 
 _SETTLED_SECONDS = 2  # FAT's clock: within one tick, a file can change and keep its times
 _DAY = 86_400
+_PARQUET = {"statistics": False, "compression": "lz4"}  # the quickest to write and to read
 
 
 class _Entry(msgspec.Struct):
@@ -104,7 +105,7 @@ class Cache:
             if is_new:
                 for which in "signs", "mentions":
                     frame = getattr(part, which)
-                    self._write(f"{key}.{which}.parquet", frame.write_parquet, statistics=False)
+                    self._write(f"{key}.{which}.parquet", frame.write_parquet, **_PARQUET)
                 self._write(f"{key}.json", lambda stream: stream.write(encoded))
             if is_settled:
                 shortcut = self._key(before, path.name, context)

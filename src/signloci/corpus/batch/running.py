@@ -1,5 +1,6 @@
 """Running a job over its inputs. One bad input is reported, and the rest go on."""
 
+import gc
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -226,8 +227,15 @@ def _with_joblib(
 ) -> Iterator[_Result]:
     from joblib import Parallel, cpu_count, delayed
 
-    count = min(workers or cpu_count(), len(tasks))
+    count, pace = min(workers or cpu_count(), len(tasks)), gc.get_threshold()
     with Parallel(count, prefer=prefer, return_as="generator", batch_size=1) as parallel:
         # joblib runs ahead of a slow reader without limit, so it gets a round at a time.
         for start in range(0, len(tasks), size := 16 * count):
-            yield from parallel(delayed(work)(*task) for task in tasks[start : start + size])
+            this_round = tasks[start : start + size]
+            yield from parallel(delayed(_paced)(pace, work, task) for task in this_round)
+
+
+def _paced(pace: tuple[int, ...], work: Callable[..., _Result], task: tuple[Any, ...]) -> _Result:
+    """A worker collects garbage only as often as the process that started it."""
+    gc.set_threshold(*pace)
+    return work(*task)

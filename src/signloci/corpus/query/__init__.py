@@ -7,14 +7,22 @@ shortest    each sign's shortest hit, in time linear in the corpus
 labelled    the same where a condition relates two signs
 """
 
+from collections.abc import Sequence
+
 import polars as pl
 
 from signloci.corpus.query import labelled, shortest
 from signloci.corpus.query.conditions import Signs
 from signloci.corpus.query.patterns import Query
-from signloci.corpus.query.syntax import parse
 
 __all__ = ["Query", "hits", "parse"]
+
+
+def parse(text: str, known: Sequence[str] | None) -> Query:
+    """`known` are the columns of the table, if known."""
+    from signloci.corpus.query import syntax  # a count without a query need not wait for lark
+
+    return syntax.parse(text, known)
 
 
 def hits(query: Query, rows: pl.DataFrame, *, with_labels: bool = False) -> pl.DataFrame:
