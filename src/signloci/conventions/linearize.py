@@ -24,7 +24,9 @@ from signloci.document import (
     Sign,
     Signer,
     Utterance,
+    edits,
     stages,
+    view,
 )
 from signloci.support import limits
 from signloci.support.errors import SignlociError
@@ -57,7 +59,27 @@ def linearize(document: Document, convention: Convention) -> None:
         for utterance in document.utterances:
             if len(utterance.signs) > 1 and utterance not in untimed:
                 _put_in_order(utterance.signs, weak)
-    stages.run(document, LEXICAL)
+    _add_lexical_forms(document)
+
+
+def _add_lexical_forms(document: Document) -> None:
+    """As `stages.run`, but a file of signloci's own shows these forms already, as a rule."""
+    if not _view_is_current(document):
+        edits.take(document)
+    stages.add_layer(document, LEXICAL)
+    if not _view_is_current(document):
+        view.show(document)
+
+
+def _view_is_current(document: Document) -> bool:
+    shown = document.shown
+    if shown is None or "lexical" not in shown.values:
+        return False
+    if any(layer.is_checked for layer in document.layers):
+        return False  # what a person's referent names depends on which signs are now points
+    signs = document.signs_and_twins
+    is_in_step = shown.signs == signs and shown.ids == [sign.id for sign in signs]
+    return is_in_step and shown.values["lexical"] == [sign.reading.lexical for sign in signs]
 
 
 def _lexical_layer(document: Document) -> Layer:

@@ -6,6 +6,7 @@ that point refers to, and the resolver then finds its chain.
 """
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from signloci.document.fields import ENTITY_NAME
 from signloci.document.layers import Layer
@@ -20,12 +21,7 @@ class Naming:
         self.names: dict[str, str] = {}
         self.referents: dict[str, str] = {}
         self._is_point = {sign.id: sign.reading.kind is Kind.POINT for sign in signs}
-        self._signs_called: dict[str, list[str]] = {}
-        for sign in signs:
-            is_signer = sign.reading.person == 1 and self._is_point[sign.id]
-            self._signs_called.setdefault(sign.signer if is_signer else sign.gloss, []).append(
-                sign.id
-            )
+        self._signs = signs
         self._chains = dict(chains)
         self._placed: set[str] = set()  # signs whose chain a person gave
         self._direct: set[str] = set()  # entities that were named directly
@@ -33,6 +29,14 @@ class Naming:
             self._move(layer.columns.get("chain", {}))
             self._name(layer.columns.get(ENTITY_NAME, {}), layer.columns.get("referent", {}))
         self._put_on_signs()
+
+    @cached_property
+    def _signs_called(self) -> dict[str, list[str]]:
+        called: dict[str, list[str]] = {}
+        for sign in self._signs:
+            is_signer = sign.reading.person == 1 and self._is_point[sign.id]
+            called.setdefault(sign.signer if is_signer else sign.gloss, []).append(sign.id)
+        return called
 
     def _entity_named_by(self, id: str) -> str:
         stands_for_it = id in self._placed or not self._is_point.get(id, True)

@@ -12,9 +12,9 @@ so that a name which is erased does not live on in it, and Find and Replace cann
 """
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
-from operator import attrgetter
+from operator import attrgetter, getitem
 from typing import NamedTuple
 from zlib import crc32
 
@@ -30,6 +30,8 @@ NO_LABEL = "-"
 """In place of a fingerprint: no person had given the label."""
 
 _MARK = re.compile(r"([a-z_]*)([:+!])([0-9a-f]+)(?:~([0-9a-f]+))?")
+_NOT_NORMAL = ".?"  # equals no mark
+_REMEMBERED = 2**14  # values of one field: about a corpus's different glosses
 _HINT = slice(-2, None)
 _slots_of = attrgetter(*SLOTS)
 
@@ -67,6 +69,7 @@ def parse(marks: str) -> dict[str, Mark]:
     return {code: Mark(*rest) for code, *rest in _MARK.findall(marks.lower())}
 
 
+@lru_cache(maxsize=2**14)
 def by_model(code: str, value: str) -> str:
     """The mark for a text that signloci wrote."""
     return f"{code}{BY_MODEL}{fingerprint(value)}"
@@ -76,23 +79,31 @@ class _ModelMarks(dict[str, str]):
     """One field's part of a sign's marks, by value, where a model wrote just that value."""
 
     def __init__(self, field: Field) -> None:
-        super().__init__({"": ""})
         self.field = field
 
     def __missing__(self, value: str) -> str:
+        if len(self) > _REMEMBERED:
+            self.clear()
         is_normal = self.field.tidy(plain(value)) == value
-        self[value] = "." + by_model(self.field.code, value) if is_normal else "?"
-        return self[value]
+        part = value and "." + by_model(self.field.code, value)
+        return self.setdefault(value, part if is_normal else _NOT_NORMAL)
+
+
+_MODEL_MARKS = {name: _ModelMarks(LABELS[name]) for name in SLOTS}
 
 
 def model_marks(columns: Mapping[str, Sequence[str]], count: int) -> list[str]:
     """The marks that each of `count` signs would have if a model had written all these labels."""
     parts = [
-        map(_ModelMarks(LABELS[name]).__getitem__, columns[name])
-        for name in SLOTS
-        if name in columns
+        map(_MODEL_MARKS[name].__getitem__, columns[name]) for name in SLOTS if name in columns
     ]
     return [text[1:] for text in map("".join, zip(*parts, strict=True))] or [""] * count
+
+
+def may_have_any(codes: Iterable[str], marks: str) -> bool:
+    """Far quicker than `parse`, and never wrong when it says no."""
+    text = marks.lower().replace(FROM_INPUT, BY_MODEL).replace(CORRECTED, BY_MODEL)
+    return any(code + BY_MODEL in text for code in codes)
 
 
 def is_as_written(value: str, marks: str, code: str) -> bool:
@@ -146,6 +157,10 @@ class Recorder:
         )
 
     def marks(self, sign: Sign) -> str:
+        if not (sign.human or sign.more):
+            text = "".join(map(getitem, _MODEL_MARKS.values(), _slots_of(sign)))
+            if _NOT_NORMAL not in text:
+                return text[1:]
         if sign.more or (sign.human and self._input is not None):
             return self._marks(sign)
         key = _slots_of(sign), sign.human

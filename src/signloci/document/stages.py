@@ -26,12 +26,17 @@ def run(document: Document, *stages: Stage) -> None:
         stage: [givers[field] for field in stage.needs if field in givers] for stage in stages
     }
     for stage in TopologicalSorter(before).static_order():
-        layer = stage.label(document)
-        kept = (
-            each if each.is_checked else each.without(stage.gives)
-            for each in document.layers
-            if each.author.stage != stage.name
-        )
-        added = Layer(replace(layer.author, stage=stage.name), layer.columns)
-        document.layers = with_values([*kept, added])
+        add_layer(document, stage)
         view.show(document)
+
+
+def add_layer(document: Document, stage: Stage) -> None:
+    """Put the stage's layer in place of its earlier one. The view stays as it was."""
+    layer = stage.label(document)
+    kept = (
+        each if each.is_checked else each.without(stage.gives)
+        for each in document.layers
+        if each.author.stage != stage.name
+    )
+    added = Layer(replace(layer.author, stage=stage.name), layer.columns)
+    document.layers = with_values([*kept, added])

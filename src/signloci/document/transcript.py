@@ -60,7 +60,7 @@ OTHER_HAND = {
 }
 
 
-class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+class Reading(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False, cache_hash=True):
     """What a convention reads in a gloss. Signs with the same gloss share one Reading."""
 
     kind: Kind = Kind.LEXICAL
@@ -302,7 +302,10 @@ class Document(Struct, eq=False, kw_only=True):
     @property
     def signs(self) -> list[Sign]:
         """Every sign, utterance by utterance. The list is built anew at each call."""
-        return [sign for utterance in self.utterances for sign in utterance.signs]
+        signs: list[Sign] = []
+        for utterance in self.utterances:
+            signs += utterance.signs
+        return signs
 
     @property
     def signs_and_twins(self) -> list[Sign]:

@@ -133,8 +133,8 @@ def _drop_broken_links(signs: list[Sign]) -> None:
     """Links count places, which are out of range if signs were deleted by hand."""
     for sign in signs:
         if link := sign.link:
-            places = (link.antecedent or 0, *(each.sign for each in link.runners_up))
-            if not all(0 <= place < len(signs) for place in places):
+            named = [link.antecedent or 0] + [each.sign for each in link.runners_up]
+            if min(named) < 0 or max(named) >= len(signs):
                 sign.link = None
 
 

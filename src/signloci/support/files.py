@@ -129,7 +129,8 @@ def check_encoding(name: str) -> None:
 
 def decode(data: bytes, path: Path | str, encoding: str = "") -> str:
     """Text from Unicode. Any other is in `encoding`, or else must be Western (cp1252)."""
-    may_be_utf16 = 20 * data.count(0) > len(data)  # each space and line end has a zero byte there
+    # In UTF-16, each space and line end has a zero byte.
+    may_be_utf16 = 0 in data and 20 * data.count(0) > len(data)
     if not may_be_utf16 and not (encoding and data.isascii()):
         with suppress(UnicodeError):
             return data.decode("utf-8-sig")
@@ -181,13 +182,15 @@ def read_text(path: Path, encoding: str = "") -> str:
 
 def split_lines(text: str, path: Path | str) -> list[str]:
     """Lines without their endings. Unlike `str.splitlines`, only CR and LF end a line."""
-    if max(text.count("\n"), text.count("\r")) > limits.FILE_LINES:
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if len(text) > limits.FILE_LINES and text.count("\n") > limits.FILE_LINES:
         raise SignlociError(
             f"longer than the limit of {limits.FILE_LINES:,} lines.",
             "Split it into smaller files.",
             path=path,
         )
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    lines = text.split("\n")
     if not lines[-1]:
         lines.pop()
     longest = max(lines, key=len, default="")

@@ -28,7 +28,7 @@ _NO_SYNTAX = ("_",) * len(words.COLUMNS)
 _OTHER_NODE = re.compile(r"\d+[-.]\d+")
 _NOT_IN_IDS = re.compile(r"[\s#/\x00]")
 # Anything but the mentions of one sign that signloci writes, which are read word by word.
-_OTHER_MENTIONS = re.compile(r'Entity=(?!\(d\d+\.\w+--1\)(\||\n|$))|"chain"|Mentions=')
+_OTHER_BRACKETS = re.compile(r"Entity=(?!\(d\d+\.\w+--1\)(\||\n|$))")
 _REMEMBERED_WORDS = 2**16
 
 
@@ -222,10 +222,14 @@ class _Reader:
             raise self._damaged("the sentence has no word 1.", start)
         if others:
             signs[-1].extra = (signs[-1].extra or {}) | {words.AFTER: "\n".join(others)}
-        block = "\n".join(rows)
-        if _OTHER_MENTIONS.search(block) if self.ours else "Entity=" in block:
+        if self._has_other_mentions("\n".join(rows)):
             self._add_mentions(signs, rows)
         return signs
+
+    def _has_other_mentions(self, rows: str) -> bool:
+        if not self.ours:
+            return "Entity=" in rows
+        return '"chain"' in rows or "Mentions=" in rows or bool(_OTHER_BRACKETS.search(rows))
 
     def _word(self, line: str, number: int) -> Sign:
         columns = line.split("\t")
@@ -281,7 +285,8 @@ class _Reader:
             if key in attributes:
                 name, parse = attributes[key]
                 try:
-                    setattr(sign, name, parse(unquote(text) if "%" in text else text))
+                    text = unquote(text) if "%" in text else text
+                    setattr(sign, name, text if parse is str else parse(text))
                 except ValueError:
                     others.append(item)
             elif key != "Kind":

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from signloci.document import Document
 from signloci.formats.contents import Facts
 from signloci.formats.elan import facts, record
-from signloci.formats.elan.eaf import Eaf
+from signloci.formats.elan.eaf import LAST_TREE, Eaf
 from signloci.formats.elan.editing import Editor
 from signloci.formats.elan.fresh import FreshFile
 from signloci.formats.elan.labels import OurTiers
@@ -22,7 +22,7 @@ def dump(documents: Iterable[Document]) -> Iterator[bytes]:
     parts = list(documents)
     document = _joined(parts)
     if isinstance(document.source, bytes):
-        editor = Editor(Eaf.for_writing(document.source, document.path or document.name))
+        editor = Editor(LAST_TREE.take(document.source, document.path or document.name))
         editor.set_relative_links(document.media)
         signs = {sign.id: sign for sign in document.signs_and_twins}
         OurTierWriter(editor, signs, document.tiers).write(document, parts)

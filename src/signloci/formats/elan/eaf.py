@@ -22,7 +22,7 @@ Times = tuple[int, int]
 MAX_TIER_DEPTH = 64
 
 _KEPT_BYTES = 16 * 2**20  # a tree takes ten times as much memory as its file
-_kept: dict[int, tuple[bytes, "Eaf"]] = {}  # by the id of the bytes, which it keeps alive
+_MOST_UNWRITTEN = 4  # reads in a row; a rerun reads an input and its earlier output for one write
 
 
 class Tier(NamedTuple):
@@ -67,18 +67,6 @@ class Eaf:
         self._ids: dict[str, list[str]] = {}
         self._values: dict[str, list[str]] = {}
         self._times: dict[str, dict[str, Times]] = {}
-
-    def keep_for_writing(self, data: bytes) -> None:
-        """As a rule a file is written right after it is read, so the last tree is kept."""
-        _kept.clear()
-        if len(data) <= _KEPT_BYTES:
-            _kept[id(data)] = data, self
-
-    @classmethod
-    def for_writing(cls, data: bytes, path: Path | str) -> "Eaf":
-        """A tree that nobody else holds."""
-        kept = _kept.pop(id(data), None)
-        return kept[1] if kept else cls(data, path)
 
     def to_bytes(self) -> bytes:
         return etree.tostring(self.root.getroottree(), encoding="UTF-8", xml_declaration=True)
@@ -243,6 +231,32 @@ class Eaf:
             path=self.path,
             place=f"tier {tier!r}" if tier else "",
         )
+
+
+class LastTree:
+    """As a rule a file is written right after it is read, so the last tree is kept.
+
+    A program that only reads is quicker if each tree is freed at once.
+    """
+
+    def __init__(self) -> None:
+        self._kept: dict[int, tuple[bytes, Eaf]] = {}  # by the id of the bytes, which stay alive
+        self._unwritten = 0
+
+    def keep(self, data: bytes, eaf: Eaf) -> None:
+        self._kept.clear()
+        self._unwritten += 1
+        if len(data) <= _KEPT_BYTES and self._unwritten <= _MOST_UNWRITTEN:
+            self._kept[id(data)] = data, eaf
+
+    def take(self, data: bytes, path: Path | str) -> Eaf:
+        """A tree for writing, which nobody else holds."""
+        self._unwritten = 0
+        kept = self._kept.pop(id(data), None)
+        return kept[1] if kept else Eaf(data, path)
+
+
+LAST_TREE = LastTree()
 
 
 def _in_sequence(ids: list[str], after: dict[str, str]) -> list[str]:

@@ -202,7 +202,7 @@ class Editor:
         return self._insert(tag, {}) if found is None else found
 
     def _insert(self, tag: str, attributes: dict[str, str]) -> Element:
-        element = etree.Element(tag, attributes)
+        element = self.root.makeelement(tag, attributes)
         element.tail = "\n"
         later = _ORDER[_ORDER.index(tag) + 1 :]
         if tag in self._last_added:

@@ -1,6 +1,7 @@
 """Reading our own tiers back onto the signs and utterances, with the marks that go with them."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,14 +10,18 @@ from signloci.document.fields import LabelError
 from signloci.document.record import (
     BY_MODEL,
     CORRECTED,
+    by_model,
     fingerprint,
     is_as_written,
+    may_have_any,
     names_in,
     parse,
 )
 from signloci.formats.elan import marks, record
 from signloci.formats.elan.eaf import Eaf, Tier, Times
 from signloci.formats.timed import Span, Timeline
+
+_REMARK = re.compile(rf"\.(?:{'|'.join(record.REMARKS.values())}){BY_MODEL}[0-9a-f]+")
 
 
 class OurTiers(NamedTuple):
@@ -66,6 +71,9 @@ class OurTiers(NamedTuple):
             if parent in eaf.tiers:
                 self._drop_marks(eaf.ids(eaf.tiers[parent]), below, signs)
         self._explain(eaf, signs)
+        for sign in signs.values():  # marks that are a model's and no more are settled quickly
+            if "._" in sign.marks:
+                sign.marks = _REMARK.sub("", sign.marks)
 
     def _correct(self, sign: Sign, field: str, value: str) -> None:
         """The corpus's own tier has this label too. Ours counts only where a person changed it."""
@@ -78,7 +86,7 @@ class OurTiers(NamedTuple):
         """Deleting a whole tier asks for it to be made again, and empties no label."""
         missing = {field.code: name for name, field in LABELS.items() if name not in below}
         marked = [sign for id in ids if (sign := signs.get(id)) and sign.marks]
-        if all(missing.keys().isdisjoint(parse(text)) for text in {sign.marks for sign in marked}):
+        if not may_have_any(missing, ".".join([sign.marks for sign in marked])):
             return
         for sign in marked:
             sign.marks = ".".join(
@@ -105,7 +113,7 @@ class OurTiers(NamedTuple):
                 sign.link = Link(reason=text)
         for id, text in self.values.get("confidence", {}).items():
             sign = signs.get(id)
-            if sign and is_as_written(text, sign.marks, record.REMARKS["confidence"]):
+            if sign and by_model(record.REMARKS["confidence"], text) in sign.marks:
                 sign.confidence = _number(text)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from signloci.document import Document, Hand, Media, OtherTier, Sign, Signer, Utterance
 from signloci.formats import evidence, tiers, timed
 from signloci.formats.elan import finding, layout, record, tokenizing
-from signloci.formats.elan.eaf import Eaf, Tier
+from signloci.formats.elan.eaf import LAST_TREE, Eaf, Tier
 from signloci.formats.elan.roles import Role
 from signloci.formats.elan.signers import Owners
 from signloci.formats.elan.tier_survey import TierSurvey
@@ -57,7 +57,7 @@ def parse(data: bytes, path: Path, options: ReadOptions) -> list[Document]:
     document.notes = eaf.notes
     parts = layout.documents(eaf, roles, signs, document)
     eaf.notes = []
-    eaf.keep_for_writing(data)
+    LAST_TREE.keep(data, eaf)
     return parts
 
 

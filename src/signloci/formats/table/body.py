@@ -169,8 +169,9 @@ class Body:
             named = self._paired_hands.get(hand) or _hand(hand)
             sign.hand = role.hand or named
             sign.extra = None if named else {"hand": hand}
-        for at, about, field in self._about_signs:
-            cells = [row.cells[at] for row in rows]
+        columns = list(zip(*[row.cells for row in rows], strict=True))
+        for at, about, field in self._about_signs if rows else ():
+            cells: Sequence[str] = columns[at]
             if about.hand:
                 pairs = zip(signs, cells, strict=True)
                 cells = [cell if sign.hand == about.hand else "" for sign, cell in pairs]
@@ -220,7 +221,7 @@ class Body:
         return Row(row.number, (row.cells + [""] * width)[:width])
 
 
-def _filled(signs: list[Sign], cells: list[str]) -> Iterator[tuple[Sign, str]]:
+def _filled(signs: list[Sign], cells: Sequence[str]) -> Iterator[tuple[Sign, str]]:
     return zip(compress(signs, cells), filter(None, cells), strict=True)
 
 

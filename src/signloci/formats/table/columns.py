@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -202,9 +203,7 @@ def header_at(place: int, rows: Sequence[Row], options: ReadOptions) -> Header:
     taken: set[Role] = set()
     for at in sorted(range(len(names)), key=lambda at: ranked[at][1]):
         role, rank = named.get(at) or ranked[at][0], ranked[at][1]
-        # A column for both hands and a column for one exclude each other.
-        rivals = (role._replace(hand=hand) for hand in (Hand if not role.hand else (Hand.UNKNOWN,)))
-        free = role.holds not in replaced and taken.isdisjoint((role, *rivals))
+        free = role.holds not in replaced and taken.isdisjoint(_rivals(role))
         if (
             free
             and role.holds == "gloss"
@@ -222,6 +221,13 @@ def header_at(place: int, rows: Sequence[Row], options: ReadOptions) -> Header:
     return header
 
 
+@lru_cache(maxsize=2**10)
+def _rivals(role: Role) -> tuple[Role, ...]:
+    """No two columns have one role, and one for both hands excludes one for either."""
+    hands = (Hand.UNKNOWN,) if role.hand else Hand
+    return role, *(role._replace(hand=hand) for hand in hands)
+
+
 def _adds_glosses(header: Header, rows: Sequence[Row], at: int, role: Role) -> bool:
     """Whether a column with a vague name has the glosses of a further hand or signer."""
     if not evidence.could_be_glosses(cells_of(rows, at)):
@@ -235,6 +241,7 @@ def _adds_glosses(header: Header, rows: Sequence[Row], at: int, role: Role) -> b
     return True
 
 
+@lru_cache(maxsize=2**10)
 def _our_role(name: str) -> Role:
     if name.isupper() or name.istitle():
         name = name.lower().replace(" ", "_") if len(name.split()[-1]) == 2 else name.lower()

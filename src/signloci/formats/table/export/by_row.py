@@ -91,8 +91,9 @@ def under_headings(rows: Sequence[Row], name: str, path: Path, options: ReadOpti
     """As scripts write it, with headings in any order: `file,tier,start,end,value`."""
     for place, (_, names) in enumerate(rows[:HEADER_ROWS]):
         tiers = [at for at, heading in enumerate(names) if _TIER_HEADING.fullmatch(heading)]
-        values = [at for at, heading in enumerate(names) if _VALUE_HEADING.fullmatch(heading)]
-        if tiers and values:
+        if not tiers:
+            continue
+        if values := [at for at, each in enumerate(names) if _VALUE_HEADING.fullmatch(each)]:
             header = columns.header_at(place, rows, ReadOptions(convention=options.convention))
             if header.all("start_ms") and not (header.ours or header.all("hand")):
                 return _from_named(Body(header, rows, path), tiers[0], values[0], name)
