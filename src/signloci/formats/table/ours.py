@@ -71,7 +71,7 @@ def from_our_rows(body: Body, rows: Sequence[Row], document: Document) -> None:
         about = _upgrade(document)
     elif any(body.column("by_model", rows)):
         _check_kinds(body, rows, document)
-    elif "checked" in body.places and any(body.column("tag_confidence", rows)):
+    elif "checked" in body.places and _has_drafted_labels(body, rows):
         raise LabelError(
             "the column by_model is gone or empty. It tells your corrections from drafts.",
             "Put it back. Or delete the column checked too: then all labels count as yours.",
@@ -87,6 +87,11 @@ def from_our_rows(body: Body, rows: Sequence[Row], document: Document) -> None:
 
     has_marks = "by_model" in body.places
     stored.settle(document, (about or Record()) if has_marks else None, body.path, place, absent)
+
+
+def _has_drafted_labels(body: Body, rows: Sequence[Row]) -> bool:
+    has_labels = any(any(body.column(field.column, rows)) for field in LABELS.values())
+    return has_labels and any(body.column("tag_confidence", rows))
 
 
 def _signs_by_row(body: Body, rows: Sequence[Row]) -> dict[int, list[Sign]]:
