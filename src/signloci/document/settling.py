@@ -87,15 +87,11 @@ class _Settling:
             pairs = zip(ids, read[name], strict=True)
             self.suggested[name] = {id: value for id, value in pairs if value is not None}
         self.chains = {fingerprint(id): id for id in set(self.suggested.get("chain", {}).values())}
-        known: dict[object, list[_Step]] = {}
-        for sign, unedited in zip(signs, model_marks(read, len(signs)), strict=True):
-            if sign.marks != unedited or sign.human or sign.more:
-                key = sign if sign.more else (_slots_of(sign), sign.marks, sign.human)
-                if (steps := known.get(key)) is None:
-                    steps = known[key] = list(self._steps(sign))
-                for step in steps:
-                    self._take(sign.id, *step)
-            sign.marks = ""
+        is_foreign = not (self.is_ours or self.place or any(sign.marks for sign in signs))
+        if is_foreign and read.keys().isdisjoint(("human", "more")):
+            self._take_columns()
+        else:
+            self._take_signs(model_marks(read, len(signs)))
         for utterance in document.utterances:
             if utterance.drafts or utterance.marks:
                 self._drafts(utterance)
@@ -110,6 +106,25 @@ class _Settling:
                 f"These labels have no meaning to signloci, and are kept as they are: "
                 f"{', '.join(sorted(self.odd)[:10])}."
             )
+
+    def _take_columns(self) -> None:
+        """In somebody else's file, such as a treebank, every label is the file's."""
+        for name in filter(self.suggested.__contains__, SLOTS):
+            column, self.suggested[name] = self.suggested[name], {}
+            normal = {typed: self._normal(typed, LABELS[name]) for typed in set(column.values())}
+            self.given.columns[name] = {id: normal[typed] for id, typed in column.items()}
+
+    def _take_signs(self, unedited: list[str]) -> None:
+        """`unedited` are the marks of each sign if a model wrote all that it has."""
+        known: dict[object, list[_Step]] = {}
+        for sign, marks in zip(self.signs, unedited, strict=True):
+            if sign.marks != marks or sign.human or sign.more:
+                key = sign if sign.more else (_slots_of(sign), sign.marks, sign.human)
+                if (steps := known.get(key)) is None:
+                    steps = known[key] = list(self._steps(sign))
+                for step in steps:
+                    self._take(sign.id, *step)
+            sign.marks = ""
 
     def _steps(self, sign: Sign) -> Iterator[_Step]:
         """The labels of a sign that are anything but a model's value, just as it stands."""
@@ -129,11 +144,14 @@ class _Settling:
 
     def _value(self, sign: Sign, field: Field, as_written: bool) -> str:
         typed = sign.label(field.name)
+        if not field.allows(value := self._normal(typed, field)) and self.place and not as_written:
+            field.parse(typed, self.place(sign, field))
+        return value
+
+    def _normal(self, typed: str, field: Field) -> str:
         if self.place is None and not field.values:
             return typed
         if not field.allows(value := field.normal(typed)):
-            if self.place and not as_written:
-                field.parse(typed, self.place(sign, field))
             self.odd.add(f"{field.name} {value[:40]!r}")
         return value
 

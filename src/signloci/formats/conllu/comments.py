@@ -85,6 +85,9 @@ def apply_rest(utterance: Utterance, rest: Rest) -> None:
 
 
 def text_of(signs: Sequence[Sign]) -> str:
+    text = " ".join([sign.gloss for sign in signs])
+    if text.isprintable() and "  " not in f" {text} ":  # no gloss is empty or awkward
+        return text
     return " ".join([words.form_of(sign.gloss) for sign in signs])
 
 
