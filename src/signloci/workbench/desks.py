@@ -4,6 +4,7 @@ import threading
 import time
 from collections import defaultdict
 from functools import cached_property
+from math import inf
 from typing import Any, NamedTuple
 
 from signloci.document import stages
@@ -35,15 +36,15 @@ class _Pace:
 
     def __init__(self) -> None:
         self.seconds_to_follow = 0.0  # of processor time, when it was last done
-        self._edited = self._pause = float("-inf")
+        self._last_edits = -inf, -inf  # when they were made
 
     def note_edit(self) -> None:
-        now = time.monotonic()
-        is_quick = now - self._edited < self.seconds_to_follow
-        self._edited, self._pause = now, now + self.seconds_to_follow * is_quick
+        self._last_edits = self._last_edits[1], time.monotonic()
 
     def wait(self) -> None:
-        time.sleep(max(self._pause - time.monotonic(), 0))
+        before, last = self._last_edits
+        if last - before < self.seconds_to_follow:
+            time.sleep(max(last + self.seconds_to_follow - time.monotonic(), 0))
 
 
 class Desk:

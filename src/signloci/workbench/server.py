@@ -1,6 +1,5 @@
 """The FastAPI app, and the socket that it listens on."""
 
-import hashlib
 import secrets
 import socket
 import sys
@@ -19,6 +18,7 @@ from signloci.workbench.database import StorageError
 from signloci.workbench.guard import JOIN, Guard, is_loopback
 from signloci.workbench.refusals import Refusal
 from signloci.workbench.service import Workbench
+from signloci.workbench.store import sha256
 
 DEFAULT_PORT = 8737
 _SWITCH_SECONDS = 0.0003
@@ -41,21 +41,28 @@ def _explain(_: Request, error: Exception) -> Response:
 
 
 def _add_page(app: FastAPI) -> None:
-    """The page's files, from memory. No path in a request is ever looked up on disk."""
+    """The page's files, from memory. No path in a request is ever looked up on disk.
+
+    Scripts and styles lie under their checksum, so that a browser need not ask for them again.
+    index.html has CHECKSUM in its place.
+    """
     folder = Path(__file__).with_name("static")
-    for path in folder.rglob("*.*"):
-        if path.suffix in _TYPES:
-            address = path.relative_to(folder).as_posix().removesuffix("index.html")
-            app.add_route(f"/{address}", _constant(path.read_bytes(), _TYPES[path.suffix]))
+    paths = sorted(path for path in folder.rglob("*.*") if path.suffix in _TYPES)
+    contents = {path.relative_to(folder): path.read_bytes() for path in paths}
+    checksum = sha256(b"".join(contents.values()))[:20]
+    for path, content in contents.items():
+        address, caching = f"/{checksum}/{path.as_posix()}", "private, max-age=31536000, immutable"
+        if len(path.parts) == 1:
+            address, caching = f"/{path}".removesuffix("index.html"), "no-cache"
+            content = content.replace(b"/CHECKSUM/", f"/{checksum}/".encode())
+        app.add_route(address, _constant(content, _TYPES[path.suffix], caching))
 
 
-def _constant(content: bytes, media_type: str) -> Callable[[Request], Awaitable[Response]]:
-    headers = {"etag": f'"{hashlib.sha256(content).hexdigest()[:20]}"', "cache-control": "no-cache"}
-
-    async def respond(request: Request) -> Response:
-        if request.headers.get("if-none-match") == headers["etag"]:
-            return Response(status_code=304, headers=headers)
-        return Response(content, headers=headers, media_type=media_type)
+def _constant(
+    content: bytes, media_type: str, caching: str
+) -> Callable[[Request], Awaitable[Response]]:
+    async def respond(_: Request) -> Response:
+        return Response(content, headers={"cache-control": caching}, media_type=media_type)
 
     return respond
 
