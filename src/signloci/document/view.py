@@ -124,8 +124,9 @@ def _add_checked(columns: Columns, checked: Columns, names: dict[str, str]) -> N
     human: dict[str, frozenset[str]] = columns.setdefault("human", {})
     for field, column in checked.items():
         columns.setdefault(field, {}).update(column)
-        for id in column if field in LABELS else ():
-            human[id] = _with_label(human.get(id, NOBODY), field)
+        if field in LABELS:
+            so_far = map(human.get, column, repeat(NOBODY))
+            human.update(zip(column, map(_with_label, so_far, repeat(field)), strict=True))
     chains, suggested = columns.get("chain", {}), columns.get(ENTITY_NAME, {})
     if names or suggested:
         columns["referent"] = own_referents | {
