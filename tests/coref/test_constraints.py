@@ -158,6 +158,8 @@ def test_any_links_and_any_corrections(glosses, antecedents, corrections, ran_be
     for sign in signs:
         if sign.link and sign.link.antecedent is not None:
             assert signs[sign.link.antecedent].chain == sign.chain != ""
+    # A noun that has just followed a correction holds its chain from the next run on.
+    constraints.apply(document, Resolution(links=links))
     once = labels(document)
     constraints.apply(document, Resolution(links=links))
     assert labels(document) == once

@@ -1,7 +1,7 @@
 """What the transcript itself says is never overruled. All signing here is invented."""
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from invented import chains, signed
 
@@ -107,6 +107,9 @@ WORDS = [
 
 
 @given(st.lists(st.sampled_from(WORDS), max_size=30))
+@example(["DOG:i", "DOG:j", "IX-3p:i"])
+@example(["TEACHER", "fs-ANN:k", "DOG:i", "fs-ANN"])
+@example(["IX-3p", "DOG:i", "IX-3p:j", "DOG"])
 def test_no_chain_has_two_letters(words):
     for chain in annotated(" ".join(words)).chains:
         assert len({sign.reading.locus for sign in chain.signs} - {""}) <= 1

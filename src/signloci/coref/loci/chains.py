@@ -99,7 +99,8 @@ class Chains:
         entity = self._of_sign.get(named)
         if entity is None and (known := self._of_key[key]):
             latest = min(known[-4:], key=lambda each: abs((each.last or 0) - place))
-            entity = latest if named < 0 or self._goes_on(key, latest, named) else None
+            is_same = named < 0 or (self._goes_on(key, latest, named) and self._fits(latest, named))
+            entity = latest if is_same else None
         if entity is None:
             self._of_key[key].append(entity := Entity())
         return self._add_point(entity, place, named)
@@ -119,6 +120,7 @@ class Chains:
                 other = nearest(linked, place)
                 if other != place and self._is_repeat(place, other):
                     self._add(place, other, "named_again")
+                    self._admit(self._of_sign.setdefault(other, Entity()), place)
         for place in arguments & discourse.nouns:
             self._add(place, None, "argument")
 
@@ -138,7 +140,9 @@ class Chains:
         entity.letters.append(span)
         for judgement in run.judgements:
             belief = _belief_in(judgement, name, named)
-            if name < FIRST_NAME or self._of_sign.get(belief.sign, entity) is not entity:
+            is_taken = self._of_sign.get(belief.sign, entity) is not entity
+            has_other_letter = self._letters.get(belief.sign, run.letter) != run.letter
+            if name < FIRST_NAME or is_taken or has_other_letter:
                 belief.sign = named
             elif belief.sign != named and not context.is_beside(belief.sign, judgement.place):
                 belief.sign = belief.sign if belief.sign in self._of_sign else named
@@ -186,9 +190,19 @@ class Chains:
         if named < 0:
             return None if last == place else last
         if named not in self._of_sign:
-            self._of_sign[named] = entity
+            self._admit(entity, named)
             self._add(named, last, "pointed_at" if last is None else "named_again")
         return named
+
+    def _fits(self, entity: Entity, place: int) -> bool:
+        """Whether the sign's own letter, if it has one, lets it name this entity."""
+        letter = self._letters.get(place)
+        return not letter or entity.may_take(letter, place, place)
+
+    def _admit(self, entity: Entity, place: int) -> None:
+        self._of_sign.setdefault(place, entity)
+        if letter := self._letters.get(place):
+            entity.letters.append((letter, place, place))
 
     def _add(self, place: int, antecedent: int | None, why: str) -> None:
         if place not in self.links and place not in self.discourse.fixed:
@@ -202,10 +216,9 @@ class Chains:
 
     def _is_repeat(self, place: int, linked: int) -> bool:
         entity, letter = self._of_sign.get(linked), self._letters.get(place)
-        if letter and (
-            self._letters.get(linked, letter) != letter
-            or (entity and not entity.may_take(letter, place, place))
-        ):
+        if letter and self._letters.get(linked, letter) != letter:
+            return False
+        if entity and not self._fits(entity, place):
             return False
         away = abs(linked - place)
         if away <= ECHO or self._is_unique(place):
